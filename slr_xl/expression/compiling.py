@@ -1,11 +1,12 @@
 """Turns an expression into a Python function, which gives what walking the expression would in half the time."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from slr_xl.expression import nodes
 from slr_xl.expression.functions import AND, IF, OR
-from slr_xl.expression.nodes import Call, Constant, Expr
+from slr_xl.expression.nodes import Call, Constant, Expr, Input, Reused
 
 _OPERATORS = {
     nodes.ADD: "+",
@@ -35,6 +36,20 @@ def compiled(form: Expr) -> Callable[[Any], Any]:
     return function
 
 
+@cache
+def _shared(build: Callable[..., Call], count: int) -> Callable[..., Any]:
+    """Return the function that `build` describes. One function in much use is faster than many copies of it."""
+    parameters: list[Expr] = [Input("parameter") for _ in range(count)]
+    source = _Source()
+    body = source.of(build(*parameters), set(parameters))
+    function: Callable[..., Any] = eval(f"lambda {', '.join(map(_variable, parameters))}: {body}", source.scope)
+    return function
+
+
+def _variable(node: Expr) -> str:
+    return f"v{id(node)}"
+
+
 class _Source:
     """Writes Python that holds only operators and made-up names. What the names stand for is in `scope`."""
 
@@ -45,7 +60,7 @@ class _Source:
         """`known` has the nodes that are sure to have been worked out by this point. It gains `node`."""
         if isinstance(node, Constant):
             return self._name(node.value)
-        variable = f"v{id(node)}"
+        variable = _variable(node)
         if node in known:
             return variable
         text = self._call(node, known) if isinstance(node, Call) else f"values[{self._name(node)}]"
@@ -55,6 +70,9 @@ class _Source:
         return f"({variable} := {text})"
 
     def _call(self, call: Call, known: set[Expr]) -> str:
+        if isinstance(call, Reused):
+            given = [self.of(arg, known) for arg in call.given]
+            return f"{self._name(_shared(call.build, len(given)))}({', '.join(given)})"
         if is_choice(call):
             test = self.of(call.args[0], known)
             then, otherwise = (self.of(branch, set(known)) for branch in call.args[1:])
@@ -62,7 +80,7 @@ class _Source:
         args = [self.of(arg, known) for arg in call.args]
         if call.function in _OPERATORS:
             return f"({_OPERATORS[call.function].join(args)})"
-        return f"{self._name(call.function.meaning)}({', '.join(args)})"
+        return f"{self._name(call.meaning)}({', '.join(args)})"
 
     def _name(self, thing: Any) -> str:
         self.scope[f"k{id(thing)}"] = thing

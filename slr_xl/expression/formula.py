@@ -17,6 +17,9 @@ NOT_AVAILABLE = "n/a"
 Refer = Callable[[Expr, bool], str | None]
 """How to refer to a node, or None to spell it out. The flag says that a whole column is wanted."""
 
+_Text = tuple[str, int]
+"""Part of a formula, and how tightly it binds."""
+
 _LONGEST_LITERAL = 250  # Excel allows 255 UTF-16 units.
 _ATOM = 9
 
@@ -41,51 +44,52 @@ class _Writer:
         self.fixed = fixed
         self.placed = placed
         # A formula that shows a number uses the same parts many times over.
-        self._written: dict[tuple[Expr, bool], tuple[str, int]] = {}
+        self._written: dict[bool, dict[Expr, _Text]] = {False: {}, True: {}}
 
-    def write(self, node: Expr, whole: bool) -> tuple[str, int]:
-        """The text, and how tightly it binds."""
-        written = self._written.get((node, whole))
-        if written is None:
-            written = self._written[node, whole] = self._write(node, whole)
-        return written
-
-    def _write(self, node: Expr, whole: bool) -> tuple[str, int]:
+    def write(self, node: Expr, whole: bool) -> _Text:
         if isinstance(node, Constant):
             return _literal(node.value)
+        written = self._written[whole]
+        if node not in written:
+            written[node] = self._call(node, whole) if isinstance(node, Call) else self._named(node, whole)
+        return written[node]
+
+    def _named(self, node: Expr, whole: bool) -> _Text:
         if node in self.fixed:
             return _literal(self.fixed[node])
-        if not isinstance(node, Call) and self._is_fixed(node):
+        if self._is_fixed(node):
             return _literal(np.asarray(Values(self.fixed).of(node)).item())
         if (reference := self.refer(node, whole)) is not None:
             return reference, _ATOM
         if isinstance(node, Step) and node.is_column:
             return self.write(node.expr, whole)
-        if not isinstance(node, Call):
-            raise LookupError(f"{node!r} is used but has no place.")
-        if (simpler := self._simplified(node)) is not None:
-            return self.write(simpler, whole)
-        function = node.function
-        args = [self.write(arg, whole or index in function.whole) for index, arg in enumerate(node.args)]
-        if function.precedence is None:
-            texts = [text for text, _ in args]
-            if "(" in function.spelling or not texts:
-                return function.spelling.format(*texts), _ATOM
-            return f"{function.spelling}({','.join(texts)})", _ATOM
-        # Operators group to the left, so an equal operator on the right needs brackets. Text joins either way.
-        least = [function.precedence + (index > 0 and function is not JOIN) for index in range(len(args))]
-        texts = [text if binds >= need else f"({text})" for (text, binds), need in zip(args, least, strict=True)]
+        raise LookupError(f"{node!r} is used but has no place.")
+
+    def _call(self, call: Call, whole: bool) -> _Text:
+        function, args = call.function, call.args
+        if (reference := self.refer(call, whole)) is not None:
+            return reference, _ATOM
+        if function is IF and self._is_fixed(args[0]):
+            return self.write(args[1] if Values(self.fixed).of(args[0]) else args[2], whole)
+        if function is SUBTRACT and self.fixed.get(args[1]) == 0:
+            return self.write(args[0], whole)
+
+        texts: list[str] = []
+        needed = function.precedence or 0
+        for index, arg in enumerate(args):
+            text, binds = self.write(arg, whole or index in function.whole)
+            texts.append(text if binds >= needed else f"({text})")
+            # Operators group to the left, so an equal operator on the right needs brackets. Text joins either way.
+            if function.precedence and function is not JOIN:
+                needed = function.precedence + 1
         if function is NEGATE:
             # Binding loosely puts brackets around it before `^`, where readers would expect the other order.
             return f"-{texts[0]}", 4
-        return function.spelling.join(texts), function.precedence
-
-    def _simplified(self, call: Call) -> Expr | None:
-        if call.function is IF and self._is_fixed(call.args[0]):
-            return call.args[1] if Values(self.fixed).of(call.args[0]) else call.args[2]
-        if call.function is SUBTRACT and self.fixed.get(call.args[1]) == 0:
-            return call.args[0]
-        return None
+        if function.precedence:
+            return function.spelling.join(texts), function.precedence
+        if "(" in function.spelling or not texts:
+            return function.spelling.format(*texts), _ATOM
+        return f"{function.spelling}({','.join(texts)})", _ATOM
 
     def _is_fixed(self, node: Expr) -> bool:
         if isinstance(node, Call):
@@ -100,7 +104,7 @@ class _Writer:
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _literal(value: float | str) -> tuple[str, int]:
+def _literal(value: float | str) -> _Text:
     if isinstance(value, bool):
         return str(value).upper(), _ATOM
     if not isinstance(value, str):

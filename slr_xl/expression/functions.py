@@ -44,8 +44,8 @@ def _index(column: Any, position: Any) -> Any:
 
 
 def _choose(test: Any, then: Any, otherwise: Any) -> Any:
-    # As objects, each row points to its text instead of holding a padded copy.
-    return np.where(test, np.array(then, object) if isinstance(then, str) else then, otherwise)
+    # As objects, rows point to one text instead of each holding a copy.
+    return np.where(test, *[np.array(part, object) if isinstance(part, str) else part for part in (then, otherwise)])
 
 
 def _date_part(spelling: str, part: str) -> Function:
@@ -60,7 +60,7 @@ def only_in_a_sheet(*_: Any) -> Any:
 IF = Function("IF", _choose)
 AND = Function("AND", lambda *tests: reduce(operator.and_, tests))
 OR = Function("OR", lambda *tests: reduce(operator.or_, tests))
-NOT = Function("NOT", np.logical_not)
+NOT = Function("NOT", np.logical_not, single=operator.not_)
 ISNUMBER = Function("ISNUMBER", np.isfinite)
 
 ABS = Function("ABS", abs)
@@ -73,8 +73,8 @@ EXP = Function("EXP", np.exp)
 LOG10 = Function("LOG10", np.log10)
 ROUND = Function("ROUND", _round)
 FIXED = Function("FIXED", _fixed)
-GREATER_OF = Function("MAX", np.maximum)
-LESSER_OF = Function("MIN", np.minimum)
+GREATER_OF = Function("MAX", np.maximum, single=lambda a, b: a if a >= b or a != a else b)
+LESSER_OF = Function("MIN", np.minimum, single=lambda a, b: a if a <= b or a != a else b)
 YEAR = _date_part("YEAR", "year")
 MONTH = _date_part("MONTH", "month")
 DAY = _date_part("DAY", "day")

@@ -17,7 +17,7 @@ from typing import Any
 
 from slr_xl.expression.formula import NOT_AVAILABLE, formula
 from slr_xl.expression.functions import IF, sheet_only
-from slr_xl.expression.nodes import Call, Constant, Expr, Input, Named, Operand, Option, Step, as_expr
+from slr_xl.expression.nodes import Call, Constant, Expr, Input, Named, Option, Reused, Step
 from slr_xl.expression.simplifying import simplified
 
 _NAMES = [
@@ -48,16 +48,6 @@ class _Local(Input):
     def __init__(self, scope: object) -> None:
         super().__init__("local")
         self.scope = scope
-
-
-class Reused(Call):
-    """`build(*given)`. A cell spells it out each time; a LAMBDA defines it once, and calls it."""
-
-    def __init__(self, build: Callable[..., Call], *given: Operand) -> None:
-        built = build(*given)
-        super().__init__(built.function, built.args)
-        self.build = build
-        self.given = tuple(map(as_expr, given))
 
 
 def lambda_of(build: Callable[..., Expr]) -> Call:

@@ -23,6 +23,8 @@ class Function:
     """The arguments that it takes as whole columns. It works on the others row by row."""
     precedence: int | None = None
     """Set for operators only. Higher binds tighter."""
+    single: Callable[..., Any] | None = None
+    """The same meaning for arguments that are not columns, where numpy's takes several times as long."""
 
     def __call__(self, *args: Operand) -> Call:
         return Call(self, tuple(as_expr(arg) for arg in args))
@@ -97,7 +99,21 @@ class Call(Expr):
         super().__init__()
         self.function = function
         self.args = args
-        self.is_column = any(arg.is_column and index not in function.whole for index, arg in enumerate(args))
+        self.meaning = function.single or function.meaning
+        for index, arg in enumerate(args):
+            if arg.is_column:
+                self.meaning = function.meaning
+                self.is_column |= index not in function.whole
+
+
+class Reused(Call):
+    """`build(*given)`. A cell spells it out each time; a LAMBDA, and Python, define it once and call it."""
+
+    def __init__(self, build: Callable[..., Call], *given: Operand) -> None:
+        built = build(*given)
+        super().__init__(built.function, built.args)
+        self.build = build
+        self.given = tuple(map(as_expr, given))
 
 
 class Named(Expr):
@@ -169,7 +185,7 @@ JOIN = Function("&", _join, precedence=2)
 ADD = Function("+", operator.add, precedence=3)
 SUBTRACT = Function("-", operator.sub, precedence=3)
 MULTIPLY = Function("*", operator.mul, precedence=4)
-DIVIDE = Function("/", np.divide, precedence=4)
+DIVIDE = Function("/", np.divide, precedence=4, single=lambda top, bottom: np.float64(top) / bottom)
 POWER = Function("^", operator.pow, precedence=5)
 # In Excel, unlike in Python, -a^2 is (-a)^2.
 NEGATE = Function("-", operator.neg, precedence=6)

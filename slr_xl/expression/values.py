@@ -75,4 +75,4 @@ def _walk(node: Expr, values: Values) -> Any:
     if is_choice(node):
         test, then, otherwise = node.args
         return _walk(then if _walk(test, values) else otherwise, values)
-    return node.function.meaning(*[_walk(arg, values) for arg in node.args])
+    return node.meaning(*[_walk(arg, values) for arg in node.args])

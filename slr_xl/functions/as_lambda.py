@@ -8,8 +8,8 @@ from typing import Any
 
 from slr_xl.expression import Call, Constant, Expr, Input, Step
 from slr_xl.expression.functions import AVERAGE, IF, MAX, MIN, SUM, SUMSQ, TRIM, first_of, sheet_only
-from slr_xl.expression.lambdas import MAP, LambdaWriter, Parameter, Reused, lambda_of
-from slr_xl.expression.nodes import ADD, JOIN
+from slr_xl.expression.lambdas import MAP, LambdaWriter, Parameter, lambda_of
+from slr_xl.expression.nodes import ADD, JOIN, Reused
 from slr_xl.functions import arguments as a
 from slr_xl.functions import ranges
 from slr_xl.functions.arguments import Argument

@@ -8,8 +8,7 @@ from typing import Any
 
 from slr_xl.expression import Call, Expr, Operand
 from slr_xl.expression.functions import ABS, AND, CONTAINS, COUNT_EQUAL, IF, LEFT, LEN, LOWER, OR, RIGHT, TRIM, text
-from slr_xl.expression.lambdas import Reused
-from slr_xl.expression.nodes import JOIN
+from slr_xl.expression.nodes import JOIN, Reused
 from slr_xl.functions import arguments as a
 from slr_xl.regression import sentences as say
 from slr_xl.regression import steps as s

@@ -16,8 +16,7 @@ from slr_xl.expression.functions import (
     RIGHT,
     TRIM,
 )
-from slr_xl.expression.lambdas import Reused
-from slr_xl.expression.nodes import JOIN
+from slr_xl.expression.nodes import JOIN, Reused
 
 CURRENCY_SIGNS = "$€£¥₹"
 CURRENCY_WORDS = "usd eur gbp chf cad aud nzd sek nok dkk pln inr jpy cny zar brl mxn dollars euros"

@@ -20,8 +20,7 @@ from slr_xl.expression.functions import (
     first_of,
     text,
 )
-from slr_xl.expression.lambdas import Reused
-from slr_xl.expression.nodes import JOIN
+from slr_xl.expression.nodes import JOIN, Reused
 
 MINUS = "−"
 """A line can break after a hyphen, but not after this."""

@@ -25,8 +25,7 @@ from slr_xl.expression.functions import (
     first_of,
     text,
 )
-from slr_xl.expression.lambdas import Reused
-from slr_xl.expression.nodes import JOIN
+from slr_xl.expression.nodes import JOIN, Reused
 from slr_xl.regression import names
 from slr_xl.regression import steps as s
 from slr_xl.regression.number_text import shown, shown_date, shown_money

@@ -1,6 +1,7 @@
 """A step in much use is compiled, and must then give what it gave before."""
 
 import random
+from itertools import product
 
 import numpy as np
 import pytest
@@ -9,7 +10,8 @@ from slr_xl import fit
 from slr_xl.expression import Input, Step, Values
 from slr_xl.expression import functions as fn
 from slr_xl.expression.compiling import compiled
-from slr_xl.expression.nodes import JOIN
+from slr_xl.expression.nodes import DIVIDE, JOIN
+from slr_xl.regression.number_text import shown, shown_money
 from slr_xl.regression.quantities import QUANTITIES
 
 a, b = Input("a"), Input("b")
@@ -45,6 +47,21 @@ def test_a_step_keeps_its_value_however_often_it_is_used(seed):
 def test_text_is_never_run_and_an_unchosen_branch_is_never_worked_out():
     form = fn.IF(a > 0, JOIN('"); raise SystemExit #', a), fn.sheet_only("ROW()"))
     assert compiled(form)({a: 2}) == '"); raise SystemExit #2'
+
+
+@pytest.mark.parametrize("function", [fn.GREATER_OF, fn.LESSER_OF, DIVIDE])
+def test_a_function_gives_for_single_values_what_numpy_gives(function):
+    for first, second in product([-2, 0, 0.0, 1.5, np.inf, np.nan], repeat=2):
+        with np.errstate(all="ignore"):
+            np.testing.assert_array_equal(
+                Values({a: first, b: second}).of(function(a, b)), function.meaning(first, second)
+            )
+
+
+def test_each_use_of_a_reused_form_has_its_own_arguments():
+    form = JOIN(shown(a), " to ", shown_money(b, 3, "$", True))
+    assert compiled(form)({a: -1234.56, b: 7.6}) == "−1,235 to $7.60"
+    assert compiled(form)({a: 0.0, b: 0.012345}) == "0 to $0.0123"
 
 
 def test_every_quantity_of_a_fit_can_be_compiled():
