@@ -129,50 +129,49 @@ def _days_in_months_after(serial: float, months: int) -> int:
     return int((target - day).astype(int))
 
 
-def plan(inputs: dict[Any, Any], contents: Contents, n_missing: int = 0) -> tuple[Layout, dict[Any, Any]]:
-    """The layout for a fit's inputs, and those inputs together with the report's own."""
+def plan(values: Values, contents: Contents, n_missing: int = 0) -> tuple[Layout, dict[Any, Any]]:
+    """Return the layout for a fit's inputs, and the report's own inputs. `values` keeps what is worked out here."""
     sheets = frozenset([contents.sheets] if isinstance(contents.sheets, str) else contents.sheets)
     if unknown := sorted(sheets.difference(EXTRA_SHEETS)):
         raise InputError(f"There is no sheet called {unknown[0]!r}. Choose from: {', '.join(EXTRA_SHEETS)}.")
-    x = inputs[s.x]
+    x = values[s.x]
     wanted = [contents.predict] if np.ndim(contents.predict) == 0 else contents.predict
-    predict = np.array([checking.as_x_new(value, is_logged=inputs[s.log_x]) for value in wanted])  # type: ignore[union-attr]
+    predict = np.array([checking.as_x_new(value, is_logged=values[s.log_x]) for value in wanted])  # type: ignore[union-attr]
     rows = max(len(x), len(predict), contents.capacity)
     if rows > MOST_ROWS:
         raise InputError(
             f"{rows:,} rows do not fit on a sheet: a report holds at most {MOST_ROWS:,}. "
             "A fit without a workbook takes any number of rows."
         )
-    labels = inputs[flagged_rows.labels]
+    labels = values[flagged_rows.labels]
     left_out = contents.left_out[:MOST_ROWS]
     heading = printable(contents.title).strip()[:_LONGEST_TITLE]
     origin = printable(_origin(contents, n_missing))
-    values = Values(inputs)
     layout = Layout(
         capacity=max(_with_margin(len(x)), contents.capacity),
         is_blank=not len(x),
         prediction_rows=_with_margin(len(predict)) if len(predict) > 1 else 0,
         left_out_rows=_with_margin(len(left_out)) if left_out else 0,
         sheets=sheets,
-        tail=inputs[s.tail],
-        has_null_slope=inputs[s.null_slope] != 0,
+        tail=values[s.tail],
+        has_null_slope=values[s.null_slope] != 0,
         brief_forecasts=min(max(len(predict), 1), _MOST_FORECASTS) if contents.brief else 0,
-        x_is_date=bool(inputs[v.x_is_date]),
-        x_is_percent=inputs[v.x.is_percent],
-        y_is_percent=inputs[v.y.is_percent],
-        log_x=inputs[s.log_x],
-        log_y=inputs[s.log_y],
+        x_is_date=bool(values[v.x_is_date]),
+        x_is_percent=values[v.x.is_percent],
+        y_is_percent=values[v.y.is_percent],
+        log_x=values[s.log_x],
+        log_y=values[s.log_y],
         x_formats=formats_of_x(values),
         y_formats=formats_of_y(values),
-        has_labels=inputs[flagged_rows.has_labels],
+        has_labels=values[flagged_rows.has_labels],
         printed_rows=min(_rounded_up(max(len(x), 1), ROWS_ON_A_PAGE), _MOST_PRINTED),
-        name_length=_rounded_up(max(len(inputs[v.x.name]), len(inputs[v.y.name]), 1), 24),
+        name_length=_rounded_up(max(len(values[v.x.name]), len(values[v.y.name]), 1), 24),
         unit_length=_rounded_up(max(len(values[v.x.unit_words]), len(values[v.y.unit_words]), 1), 18),
         title_length=_rounded_up(len(heading), 70),
         source_length=_rounded_up(len(origin), 140),
     )
-    return layout, inputs | {
-        s.x_new: predict[0] if len(predict) else default_x(inputs),
+    return layout, {
+        s.x_new: predict[0] if len(predict) else default_x(values),
         flagged_rows.labels: np.array([printable(str(label))[:_LONGEST_LABEL] for label in labels], object),
         label_name: printable(contents.label_name)[:_LONGEST_LABEL] or "Label",
         title: heading,

@@ -8,6 +8,7 @@ from openpyxl.utils.datetime import WINDOWS_EPOCH
 from openpyxl.worksheet.worksheet import Worksheet
 
 from slr_xl.errors import InputError
+from slr_xl.expression import Values
 from slr_xl.functions.embedding import add_lambdas
 from slr_xl.regression import diagnostics
 from slr_xl.regression import steps as s
@@ -42,7 +43,8 @@ def write_report(workbook: Workbook, result: Result, **options: Any) -> Workshee
     """
     if workbook.write_only or workbook.read_only:
         raise InputError("A report cannot go in a write-only or read-only workbook. Open it in the ordinary way.")
-    layout, inputs = plan(result.inputs, Contents(**options), result.n_missing)
+    layout, own_inputs = plan(Values(result.inputs), Contents(**options), result.n_missing)
+    inputs = result.inputs | own_inputs
     if layout.x_is_date and workbook.epoch != WINDOWS_EPOCH:
         raise InputError("This workbook counts dates from 1904, which would shift x. Use a new workbook.")
     was_blank = len(workbook.sheetnames) == 1 and not any(workbook.worksheets[0].values)
@@ -67,9 +69,10 @@ def render_report(fit_inputs: dict[Any, Any], contents: Contents, n_missing: int
 
 
 def _pieces(fit_inputs: dict[Any, Any], contents: Contents, n_missing: int) -> list[bytes]:
-    layout, inputs = plan(fit_inputs, contents, n_missing)
+    values = Values(fit_inputs)
+    layout, own_inputs = plan(values, contents, n_missing)
     template, data = _template(layout)
-    return template.render_pieces(guard.on_clean_data(data, inputs))
+    return template.render_pieces(guard.on_clean_data(data, values | own_inputs))
 
 
 def lay_out(workbook: Workbook, layout: Layout) -> tuple[LiveBook, Table]:

@@ -43,7 +43,7 @@ def deflate(name: str, xml: bytes, *, in_haste: bool = False) -> Part:
     return Part(name.encode(), crc32(xml), len(xml), [deflated], len(deflated))
 
 
-def deflate_chunks(name: str, chunks: Iterable[bytes]) -> Part:
+def deflate_chunks(name: str, chunks: Iterable[bytes | memoryview]) -> Part:
     """Compress a long sheet as it is made, so that its XML is never all in memory."""
     compressor = compressobj(1, wbits=_RAW_DEFLATE_OF_ROWS)
     crc, size, deflated = 0, 0, []

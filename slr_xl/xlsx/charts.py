@@ -2,38 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
-from openpyxl.chart import BarChart, LineChart, ScatterChart
-from openpyxl.chart.data_source import AxDataSource, NumDataSource, NumFmt, NumRef, StrRef
-from openpyxl.chart.error_bar import ErrorBars
-from openpyxl.chart.legend import LegendEntry
-from openpyxl.chart.marker import Marker
-from openpyxl.chart.series import Series as CategorySeries
-from openpyxl.chart.series import SeriesLabel, XYSeries
-from openpyxl.chart.shapes import GraphicalProperties
-from openpyxl.chart.text import RichText, Text
-from openpyxl.chart.title import Title
-from openpyxl.chart.trendline import Trendline
-from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
-from openpyxl.drawing.text import (
-    CharacterProperties,
-    Paragraph,
-    ParagraphProperties,
-    RegularTextRun,
-    RichTextProperties,
-)
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.worksheet import Worksheet
 
 from slr_xl.expression import Named
+from slr_xl.xlsx import chart_xml as xml
+from slr_xl.xlsx.chart_xml import Axis, Link, element, settings
 from slr_xl.xlsx.live import LiveBook
-from slr_xl.xlsx.theme import GREY, INK, ORANGE, RULE
+from slr_xl.xlsx.package import WrittenChart
+from slr_xl.xlsx.theme import INK, ORANGE
 
-_POINT = 12_700  # English Metric Units
-_INSET = 4 * _POINT
+_INSET = 4 * xml.POINT
 
 
 @dataclass(frozen=True)
@@ -42,11 +23,11 @@ class Series:
     x: Named
     y: Named
     colour: str
-    marker: Any = None
+    marker: str | None = None
     """A shape such as "circle", or None for none."""
     marker_size: int = 6
     line_width: float = 1.75
-    line: Any = None
+    line: str | None = None
     """A dash style such as "solid" or "dash", or None for none."""
     drop: Named | None = None
     """The length of a stroke down from each point."""
@@ -69,103 +50,109 @@ class Chart:
 
 
 def add_chart(book: LiveBook, sheet: Worksheet, cells: str, design: Chart) -> None:
-    chart: Any = ScatterChart(scatterStyle="lineMarker", varyColors=False)
-    chart.series = [_series(book, series) for series in design.series]
-    dress_and_place(book, sheet, cells, design, chart)
+    """Add a scatter chart over these cells."""
+    points = [_points(book, index, series) for index, series in enumerate(design.series)]
+    plot = element("scatterChart", settings(scatterStyle="lineMarker", varyColors=0), *points, xml.AXIS_IDS)
+    x_axis, y_axis = _axes(book, design)
+    _place(sheet, cells, design, plot + xml.value_axis(x_axis, is_y=False) + xml.value_axis(y_axis, is_y=True))
 
 
 def add_histogram(book: LiveBook, sheet: Worksheet, cells: str, design: Chart) -> None:
-    """The first series is the bars. The others are curves over them."""
-    bars: Any = BarChart(gapWidth=8, varyColors=False)
-    curves: Any = LineChart(varyColors=False)
-    for series in design.series:
-        points = _series(book, series)
-        drawn = CategorySeries(tx=points.tx, cat=points.xVal, val=points.yVal)
-        if series is design.series[0]:
-            drawn.spPr = GraphicalProperties(solidFill=series.colour)
-            bars.series.append(drawn)
-        else:
-            drawn.spPr, drawn.marker, drawn.smooth = points.spPr, points.marker, False
-            curves.series.append(drawn)
-    bars += curves
-    dress_and_place(book, sheet, cells, design, bars)
+    """Add a chart whose first series is bars, and whose others are curves over them."""
+    bars, *curves = design.series
+    columns = xml.series(0, _text(book, bars.name), element("spPr", xml.fill(bars.colour)), _by_category(book, bars))
+    lines = [
+        xml.series(index, _text(book, curve.name), _look(curve), _by_category(book, curve), settings(smooth=0))
+        for index, curve in enumerate(curves, 1)
+    ]
+    plots = _bar_plot("col", columns, gap=8)
+    plots += element("lineChart", settings(grouping="standard", varyColors=0), *lines, xml.AXIS_IDS)
+    x_axis, y_axis = _axes(book, design)
+    _place(sheet, cells, design, plots + xml.category_axis(x_axis) + xml.value_axis(y_axis, is_y=True))
 
 
-def dress_and_place(book: LiveBook, sheet: Worksheet, cells: str, design: Chart, chart: Any) -> None:
-    chart.alt_text = design.alt_text
-    chart.roundedCorners = False
-    chart.visible_cells_only = False
-    chart.graphical_properties = GraphicalProperties(solidFill="FFFFFF", ln=_line(RULE, 0.75))
-    chart.title = _title(book, design.title, 12, bold=True)
-    for axis, title, side in ((chart.x_axis, design.x_title, "b"), (chart.y_axis, design.y_title, "l")):
-        axis.title = _title(book, title, 10, upright=side == "l")
-        axis.delete, axis.axPos, axis.tickLblPos, axis.crosses = False, side, "low", "min"
-        code = design.x_format if side == "b" else design.y_format
-        axis.numFmt = NumFmt(code or "General", sourceLinked=False)
-        axis.spPr, axis.txPr = GraphicalProperties(ln=_line(GREY, 0.75)), _lettering(9, colour=GREY)
-    chart.x_axis.majorGridlines = None
-    chart.y_axis.majorGridlines.spPr = GraphicalProperties(ln=_line("ECEFF2", 0.5))
-    if design.axis_at_zero:
-        chart.x_axis.crosses = "autoZero"
-    unlisted = [LegendEntry(index, delete=True) for index, series in enumerate(design.series) if not series.in_legend]
-    if len(design.series) - len(unlisted) < 2:
-        chart.legend = None
-    else:
-        chart.legend.position, chart.legend.overlay, chart.legend.txPr = "b", False, _lettering(9)
-        chart.legend.legendEntry = unlisted
+def add_bar_chart(
+    book: LiveBook, sheet: Worksheet, cells: str, design: Chart, margin: Named, ticks: Sequence[float]
+) -> None:
+    """Add one bar under another, each with its margin of error. The design has one series, whose x is the names.
+
+    `ticks` are the marks on the scale.
+    """
+    [bars] = design.series
+    margins = _numbers(book, margin)
+    intervals = element(
+        "errBars",
+        settings(errBarType="both", errValType="cust", noEndCap=0),
+        element("plus", margins),
+        element("minus", margins),
+        element("spPr", xml.line(INK, 1)),
+    )
+    series = xml.series(
+        0,
+        _text(book, bars.name),
+        element("spPr", xml.fill(bars.colour)),
+        settings(invertIfNegative=0),
+        intervals,
+        element("cat", xml.texts_in(book.chart_source(bars.x))),
+        element("val", _numbers(book, bars.y)),
+    )
+    # The first name goes at the top, and so the scale must cross at the last.
+    names = Axis("l", crosses="autoZero", is_reversed=True, shows_every_name=True)
+    scale = Axis("b", _text(book, design.y_title), design.y_format, crosses="max", labels="nextTo", ticks=ticks)
+    axes = xml.category_axis(names) + xml.value_axis(scale, is_y=True)
+    _place(sheet, cells, design, _bar_plot("bar", series, gap=50) + axes)
+
+
+def _place(sheet: Worksheet, cells: str, design: Chart, plot_area: str) -> None:
+    unlisted = [index for index, series in enumerate(design.series) if not series.in_legend]
+    legend = xml.legend(unlisted) if len(design.series) - len(unlisted) > 1 else ""
     area = CellRange(cells)
     corner = AnchorMarker(area.min_col - 1, _INSET if area.min_col > 1 else 0, area.min_row - 1)
-    chart.anchor = TwoCellAnchor("twoCell", corner, AnchorMarker(area.max_col, 0, area.max_row))
-    sheet.add_chart(chart)
+    anchor = TwoCellAnchor("twoCell", corner, AnchorMarker(area.max_col, 0, area.max_row))
+    sheet.add_chart(WrittenChart(xml.chart_space(design.title, plot_area, legend), design.alt_text, anchor))
 
 
-def _series(book: LiveBook, design: Series) -> XYSeries:
-    name = design.name
-    series: Any = XYSeries(
-        tx=SeriesLabel(v=name) if isinstance(name, str) else SeriesLabel(StrRef(book.chart_source(name))),
-        xVal=AxDataSource(NumRef(book.chart_source(design.x))),
-        yVal=NumDataSource(NumRef(book.chart_source(design.y))),
-        smooth=False,
-    )
-    line = _line(design.colour, design.line_width, design.line) if design.line else LineProperties(noFill=True)
-    series.spPr = GraphicalProperties(ln=line)
-    series.marker = Marker("none")
-    if design.marker:
-        look = GraphicalProperties(solidFill=design.colour, ln=_line(design.colour, 0.5))
-        series.marker = Marker(design.marker, design.marker_size, look)
-    if design.trendline:
-        series.trendline = Trendline(trendlineType="linear", dispRSqr=False, dispEq=False)
-        series.trendline.spPr = GraphicalProperties(ln=_line(ORANGE, design.line_width))
-    if design.drop is not None:
-        series.errBars = ErrorBars(
-            errDir="y",
-            errBarType="minus",
-            errValType="cust",
-            noEndCap=True,
-            minus=NumDataSource(NumRef(book.chart_source(design.drop))),
-            spPr=GraphicalProperties(ln=_line(design.colour, 1.5)),
-        )
-    assert isinstance(series, XYSeries)
-    return series
+def _axes(book: LiveBook, design: Chart) -> tuple[Axis, Axis]:
+    x_axis = Axis("b", _text(book, design.x_title), design.x_format, "autoZero" if design.axis_at_zero else "min")
+    return x_axis, Axis("l", _text(book, design.y_title), design.y_format)
 
 
-@cache
-def _line(colour: str, points: float, dash: Any = "solid") -> LineProperties:
-    return LineProperties(w=round(points * _POINT), solidFill=colour, prstDash=dash)
+def _bar_plot(direction: str, series: str, gap: int) -> str:
+    options = settings(barDir=direction, grouping="clustered", varyColors=0)
+    return element("barChart", options, series, settings(gapWidth=gap), xml.AXIS_IDS)
 
 
-@cache
-def _lettering(
-    size: int, *, bold: bool = False, colour: str = INK, text: str | None = None, upright: bool = False
-) -> RichText:
-    look = CharacterProperties(sz=size * 100, b=bold, solidFill=colour)
-    paragraph: Any = Paragraph(ParagraphProperties(defRPr=look))
-    paragraph.r = [] if text is None else [RegularTextRun(look, text)]
-    return RichText(RichTextProperties(rot=-90 * 60_000, vert="horz") if upright else None, p=[paragraph])
+def _points(book: LiveBook, index: int, series: Series) -> str:
+    """Return a series of a scatter chart."""
+    children = [_look(series)]
+    if series.trendline:
+        fitted = settings(trendlineType="linear", dispRSqr=0, dispEq=0)
+        children.append(element("trendline", element("spPr", xml.line(ORANGE, series.line_width)), fitted))
+    if series.drop is not None:
+        downwards = settings(errDir="y", errBarType="minus", errValType="cust", noEndCap=1)
+        lengths = element("minus", _numbers(book, series.drop))
+        children.append(element("errBars", downwards, lengths, element("spPr", xml.line(series.colour, 1.5))))
+    children += [element("xVal", _numbers(book, series.x)), element("yVal", _numbers(book, series.y))]
+    return xml.series(index, _text(book, series.name), *children, settings(smooth=0))
 
 
-def _title(book: LiveBook, title: str | Named, size: int, *, bold: bool = False, upright: bool = False) -> Title:
-    lettering = _lettering(size, bold=bold, text=title if isinstance(title, str) else None, upright=upright)
-    if isinstance(title, str):
-        return Title(Text(rich=lettering), overlay=False)
-    return Title(Text(StrRef(book.chart_source(title))), overlay=False, txPr=lettering)
+def _look(series: Series) -> str:
+    """Return a series' line and marker."""
+    line = xml.line(series.colour, series.line_width, series.line) if series.line else xml.NO_LINE
+    marker = settings(symbol="none")
+    if series.marker:
+        shape = settings(symbol=series.marker, size=series.marker_size)
+        marker = shape + element("spPr", xml.fill(series.colour), xml.line(series.colour, 0.5))
+    return element("spPr", line) + element("marker", marker)
+
+
+def _by_category(book: LiveBook, series: Series) -> str:
+    return element("cat", _numbers(book, series.x)) + element("val", _numbers(book, series.y))
+
+
+def _numbers(book: LiveBook, column: Named) -> str:
+    return xml.numbers_in(book.chart_source(column))
+
+
+def _text(book: LiveBook, text: str | Named) -> str | Link:
+    return text if isinstance(text, str) else Link(book.chart_source(text))

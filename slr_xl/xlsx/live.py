@@ -7,16 +7,18 @@ from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.cell.cell import Cell
-from openpyxl.formatting.rule import Rule
 from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.worksheet import Worksheet
 
 from slr_xl.expression import NOT_AVAILABLE, Expr, Input, Named, Step, as_typed, formula
 from slr_xl.expression.functions import IF, sheet_only
-from slr_xl.xlsx.places import ROW, Column, LiveCell, Table, sheet_prefix
+from slr_xl.xlsx.package import altered
+from slr_xl.xlsx.places import ROW, Column, Condition, LiveCell, Table, sheet_prefix
 from slr_xl.xlsx.stored import NO_POINT
 from slr_xl.xlsx.theme import write_text
+
+_PUBLIC_NAME, _HIDDEN_NAME = DefinedName("name"), DefinedName("name", hidden=True)
 
 
 class LiveBook:
@@ -34,6 +36,7 @@ class LiveBook:
         """For steps whose cells wait on something other than the book's gate."""
         self.cells: list[LiveCell] = []
         self.tables: list[Table] = []
+        self.conditions: list[Condition] = []
         self.row_heights: dict[Worksheet, dict[int, Input]] = {}
         """For a `Template`: rows as tall as each file's text needs, on sheets without tables."""
         self.titles: dict[Worksheet, str] = {}
@@ -43,7 +46,6 @@ class LiveBook:
         self._columns: dict[Expr, tuple[Table, Column]] = {}
         self._gates: set[Expr] = set()
         self._at_finish: list[Callable[[], None]] = []
-        self._tests: list[tuple[Worksheet, Expr]] = []
         self._suffix = ""
         self._workings: Worksheet | None = None
         self._workings_rows = count(1)
@@ -97,13 +99,7 @@ class LiveBook:
 
     def style_when(self, sheet: Worksheet, cells: str, test: Expr, style: DifferentialStyle) -> None:
         """A conditional format. Of those that set the same thing on a cell, the first to be added wins."""
-
-        def add() -> None:
-            rule = Rule("expression", formula=[self._formula(test, sheet)], dxf=style)
-            sheet.conditional_formatting.add(cells, rule)
-
-        self._at_finish.append(add)
-        self._tests.append((sheet, test))
+        self.conditions.append(Condition(sheet, cells, test, style))
 
     def add_table(self, table: Table) -> Table:
         self.tables.append(table)
@@ -124,7 +120,7 @@ class LiveBook:
         return reference
 
     def finish(self) -> None:
-        """Writes the formulas of single cells, and the names. Tables are written when they have values."""
+        """Write the formulas of single cells, and the names. Tables and conditions are written with the values."""
         taken = {name.casefold() for name in self.workbook.defined_names}
         for sheet in self.workbook.worksheets:
             taken |= {name.casefold() for name in (*sheet.defined_names, *sheet.tables)}
@@ -136,9 +132,8 @@ class LiveBook:
             self._write_formulas()
         for name, (reference, is_public) in names.items():
             self.names[name + self._suffix] = reference
-            self.workbook.defined_names.add(
-                DefinedName(name + self._suffix, attr_text=reference, hidden=not is_public or None)
-            )
+            model = _PUBLIC_NAME if is_public else _HIDDEN_NAME
+            self.workbook.defined_names.add(altered(model, name=name + self._suffix, attr_text=reference))
         for cell in self.cells:
             if cell.written:
                 cell.sheet.cell(cell.row, cell.column, cell.written)
@@ -172,8 +167,8 @@ class LiveBook:
         return self._homes[node]
 
     def _write_formulas(self) -> None:
-        for sheet, test in self._tests:
-            self._formula(test, sheet)
+        for condition in self.conditions:
+            condition.written = self._formula(condition.test, condition.sheet)
         for table in self.tables:
             for column in table.columns:
                 form = _row_formula(table, column)
@@ -187,21 +182,21 @@ class LiveBook:
         return formula(expr, partial(self._refer, sheet, within), self.fixed, self._homes)
 
     def _refer(self, sheet: Worksheet, within: Table | LiveCell | None, node: Expr, whole: bool) -> str | None:
-        if isinstance(within, Table) and node is within.index:
-            return f"(ROW()-{within.first_row - 1})"
-        if node in self._columns:
-            table, _ = self._columns[node]
-            if table is within and not whole:
-                return table.letter(node) + ROW
-            prefix = "" if table.sheet is sheet else sheet_prefix(table.sheet.title)
-            return prefix + table.span(node, absolute=True)
-        if isinstance(node, Named):
-            if node.is_column:
-                return None
+        if not isinstance(node, Named):
+            home = self._homes.get(node)
+            return None if home is None or home is within else sheet_prefix(home.sheet.title) + home.absolute
+        if not node.is_column and node not in self._columns:
             self.home(node)
             return node.name + self._suffix
-        home = self._homes.get(node)
-        return None if home is None or home is within else sheet_prefix(home.sheet.title) + home.absolute
+        if isinstance(within, Table) and node is within.index:
+            return f"(ROW()-{within.first_row - 1})"
+        if node not in self._columns:
+            return None
+        table, _ = self._columns[node]
+        if table is within and not whole:
+            return table.letter(node) + ROW
+        prefix = "" if table.sheet is sheet else sheet_prefix(table.sheet.title)
+        return prefix + table.span(node, absolute=True)
 
     def _names(self) -> dict[str, tuple[str, bool]]:
         """Each name's reference, and whether users should see it in Excel's list."""

@@ -4,6 +4,7 @@ The cell's own format stays General, which is safe at any size in a viewer that 
 """
 
 import re
+from functools import cache
 from typing import Any, NamedTuple
 
 from openpyxl.styles.differential import DifferentialStyle
@@ -89,7 +90,9 @@ def format_by_size(book: LiveBook, sheet: Worksheet, cells: str) -> None:
 
 
 def format_when(book: LiveBook, sheet: Worksheet, cells: str, when: Expr, code: str) -> None:
-    book.style_when(sheet, cells, when, _with_format(book, code))
+    workbook: Any = book.workbook
+    number = BUILTIN_FORMATS_MAX_SIZE + workbook._number_formats.add(code)
+    book.style_when(sheet, cells, when, _with_format(number, code))
 
 
 def show_as_zero(book: LiveBook, sheet: Worksheet, cells: str, when: Expr) -> None:
@@ -97,6 +100,6 @@ def show_as_zero(book: LiveBook, sheet: Worksheet, cells: str, when: Expr) -> No
     format_when(book, sheet, cells, when, "\\0;\\0;\\0")
 
 
-def _with_format(book: LiveBook, code: str) -> DifferentialStyle:
-    workbook: Any = book.workbook
-    return DifferentialStyle(numFmt=NumberFormat(BUILTIN_FORMATS_MAX_SIZE + workbook._number_formats.add(code), code))
+@cache
+def _with_format(number: int, code: str) -> DifferentialStyle:
+    return DifferentialStyle(numFmt=NumberFormat(number, code))

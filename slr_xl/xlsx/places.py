@@ -1,9 +1,11 @@
-"""Where expressions sit in a workbook: single cells, and tables with one formula a column."""
+"""Where expressions sit in a workbook: single cells, conditional formats, and tables with one formula a column."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.worksheet import Worksheet
 
@@ -47,6 +49,17 @@ class LiveCell:
 
 
 @dataclass(eq=False)
+class Condition:
+    """A conditional format: these cells take the style where the test holds."""
+
+    sheet: Worksheet
+    cells: str
+    test: Expr
+    style: DifferentialStyle
+    written: str = ""
+
+
+@dataclass(eq=False)
 class Column:
     node: Named
     """A step is worked out from its own form. An input is typed, unless it has a `formula`."""
@@ -81,6 +94,10 @@ class Table:
     def last_row(self) -> int:
         return self.first_row + self.rows - 1
 
+    @cached_property
+    def _positions(self) -> Any:
+        return np.arange(1.0, self.rows + 1)
+
     def letter(self, node: Expr) -> str:
         return get_column_letter(next(number for number, column in enumerate(self.columns, 1) if column.node is node))
 
@@ -94,7 +111,7 @@ class Table:
         """Each column's values, down to the last row whose first cell has one."""
         if gate is not None and not values[gate]:
             return [np.empty(0)] * len(self.columns)
-        values[self.index] = np.arange(1.0, self.rows + 1)
+        values[self.index] = self._positions
         first = _as_column(values[self.columns[0].node], self.rows)
         filled = len(first)
         if filled and first[-1] != first[-1]:
@@ -103,8 +120,6 @@ class Table:
 
 
 def _as_column(value: Any, length: int) -> Any:
-    return (
-        value[:length]
-        if isinstance(value, np.ndarray) and value.ndim
-        else np.full(length, value, object if isinstance(value, str) else float)
-    )
+    if isinstance(value, np.ndarray) and value.ndim:
+        return value[:length]
+    return np.array(value, object if isinstance(value, str) else float).repeat(length)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from openpyxl import Workbook
+from openpyxl.formatting.rule import Rule
 from openpyxl.worksheet.worksheet import Worksheet
 
 from slr_xl.expression import Expr, Values
@@ -63,7 +64,7 @@ class _Formula:
 
 @np.errstate(all="ignore")
 def fill(book: LiveBook, values: Values, evaluate: Evaluate) -> None:
-    """Writes the typed values and every row of the tables. `save` then stores the results."""
+    """Write the typed values, every row of the tables and the conditional formats. `save` then stores the results."""
     for cell in book.cells:
         if not cell.written:
             write_value(cell.sheet.cell(cell.row, cell.column), cell.result(values))
@@ -72,6 +73,9 @@ def fill(book: LiveBook, values: Values, evaluate: Evaluate) -> None:
         for number, column in enumerate(table.columns, 1):
             for row, value in zip_longest(_rows(table), () if column.written else results[number - 1].tolist()):
                 write_table_cell(table, row, number, value)
+    for condition in book.conditions:
+        rule = Rule("expression", formula=[condition.written], dxf=condition.style)
+        condition.sheet.conditional_formatting.add(condition.cells, rule)
     vars(book.workbook).setdefault(_ATTRIBUTE, []).append(Filled(book, evaluate))
 
 

@@ -1,27 +1,63 @@
 """Repeats a table's first row over arrays of values."""
 
-import re
-from collections.abc import Iterator
-from functools import cache, lru_cache
-from itertools import count
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
 
 from slr_xl.xlsx.places import ROW, Table
-from slr_xl.xlsx.stored import cell_ending, formula_element, numbers, style_attribute, typed_text_endings
+from slr_xl.xlsx.splicing import Splicer
+from slr_xl.xlsx.stored import (
+    cell_ending,
+    chart_numbers,
+    formula_element,
+    number_list,
+    number_points,
+    style_attribute,
+    typed_text_endings,
+)
 from slr_xl.xlsx.theme import styled
 
-# Enough rows to make Python's overhead small, and few enough to stay in the processor's cache.
-_CHUNK = 128
-_KEPT = 32
-_ROW_START = re.compile(rb'<row r="(\d+)"')
+_TOP_ROWS = 128
+"""These are made one by one. For more, splicing is quicker."""
+_CHUNK = 1024  # Enough rows to make Python's overhead small, and few enough to stay in the processor's cache.
+_SHAPES_KEPT = 8
+_GAP = b"\1"
 
 _Shape = tuple[bool, ...] | None
 """For rows with values, which columns hold only numbers. None for spare rows."""
 
 
+class Results:
+    """A table's results. Those in its top rows are turned into text once, for its cells and its charts."""
+
+    def __init__(self, table: Table, columns: list[Any]) -> None:
+        self.table, self.columns = table, columns
+        self._is_all_top = len(columns[0]) <= _TOP_ROWS
+        grid = np.zeros((min(len(columns[0]), _TOP_ROWS), len(columns)))
+        is_plain = [column.dtype.kind in "fi" for column in columns]
+        for index, column in enumerate(columns):
+            if is_plain[index]:
+                grid[:, index] = column[:_TOP_ROWS]
+        listed = number_list(grid)
+        if b"n" in listed:  # As in null.
+            is_plain = np.logical_and(is_plain, np.isfinite(grid).all(axis=0)).tolist()
+        self.top_shape = tuple(is_plain)
+        self.top_numbers = listed.split(b",")
+        """Row by row, with zeros for text."""
+
+    def chart_points(self, index: int) -> bytes:
+        """Return the points that a chart stores for a column."""
+        if self._is_all_top and self.top_shape[index] and len(self.columns[0]):
+            return number_points(self.top_numbers[index :: len(self.columns)], self.table.rows)
+        return chart_numbers(self.columns[index], self.table.rows)
+
+
 class Rows:
+    """Every cell has its address. That is optional, but without it openpyxl misreads a formula that is filled down."""
+
     def __init__(self, table: Table, first_shared: int) -> None:
         self.table = table
         self._starts: list[bytes] = []
@@ -41,103 +77,101 @@ class Rows:
             self._first_formulas.append(first)
             self._formulas.append(later)
         self._heights = {
-            row: size.ht for row, size in table.sheet.row_dimensions.items() if table.first_row <= row <= table.last_row
+            row: b' ht="%g" customHeight="1"' % size.ht
+            for row, size in table.sheet.row_dimensions.items()
+            if size.ht and table.first_row <= row <= table.last_row
         }
-        self._row = cache(self._make_row)
-        # Small reports ask for the same few stretches of rows again and again.
-        self._stretch = lru_cache(_KEPT if table.rows <= 2 * _CHUNK else 0)(self._make_stretch)
+        self._top = min(table.rows, _TOP_ROWS)
+        # Small reports ask for the same rows again and again.
+        self._top_rows = lru_cache(_SHAPES_KEPT)(self._make_top_rows)
 
-    def render(self, columns: list[Any]) -> Iterator[bytes]:
+    def render(self, results: Results) -> Iterator[bytes | memoryview]:
         """Yield the rows' XML, a chunk at a time."""
-        filled, rows = len(columns[0]), self.table.rows
-        blocks: dict[tuple[_Shape, int], _Block] = {}
-        for start in range(0, filled, _CHUNK):
-            stop = min(start + _CHUNK, filled)
-            shape, gaps = self._gaps(columns if filled <= _CHUNK else [column[start:stop] for column in columns], start)
-            yield self._pattern(shape, start, stop, blocks) % tuple(gaps)
-        for start in range(filled, rows, _CHUNK):
-            yield self._pattern(None, start, min(start + _CHUNK, rows), blocks)
+        filled, top = len(results.columns[0]), self._top
+        if filled:
+            yield self._filled_top_rows(results)
+        if filled < top:
+            yield b"".join(self._top_rows(None)[filled:])
+        if filled > top:
+            yield from self._spliced(top, filled, results.columns)
+        if self.table.rows > max(filled, top):
+            yield from self._spliced(max(filled, top), self.table.rows, [])
 
-    def _gaps(self, columns: list[Any], start: int) -> tuple[_Shape, list[bytes]]:
-        """Return the rows' shape, and row by row each number, or else the whole end of its cell."""
-        width = len(columns)
-        grid = np.zeros((len(columns[0]), width))
-        is_plain = [column.dtype.kind in "fi" for column in columns]
-        for index, column in enumerate(columns):
-            if is_plain[index]:
-                grid[:, index] = column
-        gaps = numbers(grid)
-        if not np.isfinite(np.add.reduce(grid, None)):
-            is_plain = np.logical_and(is_plain, np.isfinite(grid).all(axis=0)).tolist()
-        for index, column in enumerate(columns):
-            if not is_plain[index]:
-                gaps[index::width] = self._endings(index, column.tolist(), start)
-        return tuple(is_plain), gaps
+    def _filled_top_rows(self, results: Results) -> bytes:
+        gaps = results.top_numbers.copy()
+        for index, is_plain in enumerate(results.top_shape):
+            if not is_plain:
+                values = results.columns[index][: self._top].tolist()
+                gaps[index :: len(results.columns)] = self._endings(index, values)
+                gaps[index] = self._ending(values[0], self._first_formulas[index])
+        return b"".join(self._top_rows(results.top_shape)[: len(results.columns[0])]) % tuple(gaps)
 
-    def _endings(self, index: int, values: list[Any], start: int) -> list[bytes]:
+    def _make_top_rows(self, shape: _Shape) -> list[bytes]:
+        """Return the XML of each, with %b for each gap."""
+        first, later = (self._cells(shape, formulas) for formulas in (self._first_formulas, self._formulas))
+        if shape is not None:
+            first, later = (cells.replace(b"%", b"%%").replace(_GAP, b"%b") for cells in (first, later))
+        cut_at_numbers = [first.split(ROW.encode()), *[later.split(ROW.encode())] * (self._top - 1)]
+        return [
+            b'<row r="%d"%b>%b</row>' % (row, self._heights.get(row, b""), (b"%d" % row).join(cells))
+            for row, cells in enumerate(cut_at_numbers, self.table.first_row)
+        ]
+
+    def _spliced(self, start: int, stop: int, columns: Sequence[Any]) -> Iterator[memoryview]:
+        """Yield the rows between these positions in the table. Without columns, they are spare."""
+        shape = tuple(column.dtype.kind in "fi" and bool(np.isfinite(column).all()) for column in columns)
+        height = _GAP if self._heights else b""
+        row = b'<row r="%b"%b>%b</row>' % (ROW.encode(), height, self._cells(shape or None, self._formulas))
+        offset, splicer = self.table.first_row, None
+        for first, after in _chunks(offset + start, offset + stop):
+            if splicer is None or splicer.digits != len(str(first)):
+                splicer = Splicer(row.split(_GAP), len(str(first)), min(_CHUNK, stop - start))
+            gaps = [column[first - offset : after - offset] for column in columns]
+            for index, is_plain in enumerate(shape):
+                if not is_plain:
+                    gaps[index] = _texts(gaps[index].tolist(), partial(self._endings, index))
+            if self._heights:
+                gaps.insert(0, _texts(range(first, after), lambda rows: [self._heights.get(row, b" ") for row in rows]))
+            yield splicer.rows(range(first, after), gaps)
+
+    def _cells(self, shape: _Shape, formulas: list[bytes]) -> bytes:
+        """Return the XML of a row's cells, with a gap for each number, or else for the whole end of its cell."""
+        xml: list[bytes] = []
+        for index, formula in enumerate(formulas):
+            if shape is None:
+                ending = cell_ending(self.table.spare if formula else "", formula)
+            elif shape[index]:
+                ending = b">%b<v>%b</v></c>" % (formula, _GAP)
+            else:
+                ending = _GAP
+            xml += (self._starts[index], ending)
+        return b"".join(xml)
+
+    def _endings(self, index: int, values: list[Any]) -> list[bytes]:
         formula = self._formulas[index]
         if not formula and set(map(type, values)) == {str}:
             return typed_text_endings(values)
         by_value = {value: self._ending(value, formula) for value in set(values)}
-        endings = list(map(by_value.__getitem__, values))
-        if not start:
-            endings[0] = self._ending(values[0], self._first_formulas[index])
-        return endings
+        return list(map(by_value.__getitem__, values))
 
     def _ending(self, value: Any, formula: bytes) -> bytes:
         if value != value:
             value = self.table.missing if formula else ""
         return cell_ending(value, formula)
 
-    def _pattern(self, shape: _Shape, start: int, stop: int, blocks: dict[tuple[_Shape, int], "_Block"]) -> bytes:
-        """Return these rows' XML, with %b for each gap."""
-        first, last = self.table.first_row + start, self.table.first_row + stop - 1
-        if not start or stop - start < _CHUNK or self._heights or len(str(first)) < len(str(last)):
-            return self._stretch(shape, first, last)
-        key = shape, len(str(first))
-        if key not in blocks:
-            blocks.clear()
-            blocks[key] = _Block(self._row(shape, False), len(str(first)))
-        return blocks[key].numbered_from(first)
 
-    def _make_stretch(self, shape: _Shape, first: int, last: int) -> bytes:
-        later = self._row(shape, False)
-        rows = [(b"%d" % number).join(later) for number in range(first, last + 1)]
-        if first == self.table.first_row:
-            rows[0] = (b"%d" % first).join(self._row(shape, True))
-        xml = b"".join(rows)
-        return _ROW_START.sub(self._with_height, xml) if self._heights else xml
-
-    def _with_height(self, start: re.Match[bytes]) -> bytes:
-        height = self._heights.get(int(start[1]))
-        return b'%b ht="%g" customHeight="1"' % (start[0], height) if height else start[0]
-
-    def _make_row(self, shape: _Shape, is_first: bool) -> list[bytes]:
-        """Return a row's XML, cut wherever its number goes."""
-        xml = [b'<row r="%b">' % ROW.encode()]
-        for index, formula in enumerate(self._first_formulas if is_first else self._formulas):
-            if shape is None:
-                ending = cell_ending(self.table.spare if formula else "", formula)
-            elif shape[index]:
-                ending = b">%b<v>%%b</v></c>" % formula.replace(b"%", b"%%")
-            else:
-                ending = b"%b"
-            xml += (self._starts[index], ending)
-        return b"".join([*xml, b"</row>"]).split(ROW.encode())
+def _texts(values: Sequence[Any], xml_of: Callable[[list[Any]], list[bytes]]) -> Any:
+    """Return the XML for each value at one length, for splicing. The spaces that pad it mean nothing there."""
+    distinct = list(set(values))
+    xml = xml_of(distinct)
+    if len(distinct) == 1:
+        return np.void(xml[0])
+    length = max(map(len, xml))
+    by_value = {value: text.ljust(length) for value, text in zip(distinct, xml, strict=True)}
+    return np.frombuffer(b"".join(map(by_value.__getitem__, values)), f"V{length}")
 
 
-class _Block:
-    """A chunk of rows whose numbers are all one length, so that numpy can stamp new ones into it."""
-
-    def __init__(self, row: list[bytes], digits: int) -> None:
-        blank = np.frombuffer(bytes(digits).join(row), np.uint8)
-        self._rows = np.tile(blank, (_CHUNK, 1))
-        self._number = np.dtype(f"V{digits}")
-        starts = np.flatnonzero(blank == 0)[::digits].tolist()
-        self._places = [self._rows[:, start : start + digits].view(self._number)[:, 0] for start in starts]
-
-    def numbered_from(self, first: int) -> bytes:
-        row_numbers = np.frombuffer(b"%d" * _CHUNK % tuple(range(first, first + _CHUNK)), self._number)
-        for place in self._places:
-            place[:] = row_numbers
-        return self._rows.tobytes()
+def _chunks(first: int, stop: int) -> Iterator[tuple[int, int]]:
+    """Cut row numbers into short ranges, in each of which they have as many digits."""
+    powers = (10**digits for digits in range(len(str(first)), len(str(stop))))
+    return pairwise(sorted({*range(first, stop, _CHUNK), *powers, stop}))

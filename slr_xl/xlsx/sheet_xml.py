@@ -1,5 +1,6 @@
 """A sheet's cells as XML, with gaps for what differs from one file to the next. openpyxl writes the rest."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
@@ -14,10 +15,11 @@ from openpyxl.xml.functions import tostring
 from slr_xl.expression import Input, Values
 from slr_xl.xlsx.live import LiveBook
 from slr_xl.xlsx.places import LiveCell, Table
-from slr_xl.xlsx.rows import Rows
+from slr_xl.xlsx.rows import Results, Rows
 from slr_xl.xlsx.stored import cell_ending, formula_element, style_attribute
 
 _MANY_ROWS = 1000
+_AFTER_FORMATS = re.compile(rb"(?=<(dataValidations|hyperlinks|printOptions|pageMargins))")
 
 
 class _Cells:
@@ -44,7 +46,8 @@ class _Cells:
 class SheetXml:
     """Takes the cells out of a sheet. Once openpyxl has written what is left, give that to `frame_with`."""
 
-    def __init__(self, book: LiveBook, sheet: Any) -> None:
+    def __init__(self, book: LiveBook, sheet: Any, conditional_formats: bytes) -> None:
+        self._conditional_formats = conditional_formats
         self._first = self._last = _Cells()
         self._pieces: list[_Cells | Rows | Input] = [self._first]
         self._live = {(cell.row, cell.column): cell for cell in book.cells if cell.sheet is sheet}
@@ -74,9 +77,11 @@ class SheetXml:
         before, marker, after = head.partition(b'<dimension ref="')
         head = before + marker + self._dimension.encode() + after[after.index(b'"') :]
         self._first.around[0] = head + b"<sheetData>" + self._first.around[0]
+        # The schema puts conditional formats before these, and every sheet has margins.
+        tail = _AFTER_FORMATS.sub(lambda _: self._conditional_formats, tail, count=1)
         self._last.add(b"</sheetData>" + tail)
 
-    def render(self, values: Values, tables: dict[Table, list[Any]]) -> Iterator[bytes]:
+    def render(self, values: Values, tables: dict[Table, Results]) -> Iterator[bytes | memoryview]:
         """Yield the sheet's XML, given each table's results."""
         for piece in self._pieces:
             if isinstance(piece, Rows):
@@ -113,6 +118,28 @@ class SheetXml:
             self._last.add(start + cell_ending(value or "", b""))
         else:
             self._last.add(_as_openpyxl_writes(cell))
+
+
+def conditional_formats(book: LiveBook) -> dict[Worksheet, bytes]:
+    """Return the XML of each sheet's conditional formats, and add their styles to the workbook."""
+    workbook: Any = book.workbook
+    # Styles are told apart by identity first, as comparing them is slow.
+    styles = {id(condition.style): condition.style for condition in book.conditions}
+    numbers = {key: workbook._differential_styles.add(style) for key, style in styles.items()}
+    xml = {}
+    for sheet in book.titles:
+        rules = defaultdict(list)
+        conditions = [condition for condition in book.conditions if condition.sheet is sheet]
+        for priority, condition in enumerate(conditions, sheet.conditional_formatting.max_priority + 1):
+            start = f'<cfRule type="expression" priority="{priority}" dxfId="{numbers[id(condition.style)]}">'
+            rules[condition.cells].append(
+                f"{start}<formula>{escape(condition.written, quote=False)}</formula></cfRule>"
+            )
+        blocks = [
+            f'<conditionalFormatting sqref="{cells}">{"".join(rules[cells])}</conditionalFormatting>' for cells in rules
+        ]
+        xml[sheet] = "".join(blocks).encode()
+    return xml
 
 
 def _as_openpyxl_writes(cell: Any) -> Any:

@@ -13,6 +13,7 @@ _CELL = re.compile(
     r'<c r="(?P<at>[A-Z]+\d+)"(?P<style> s="\d+")?[^>]*?(?:/>|>(?P<formula><f[ >].*?</f>)?.*?</c>)', re.S
 )
 _CHART_SOURCE = re.compile(r"<(num|str)Ref><f>([^<]*)</f>.*?</\1Ref>", re.S)
+_NUMBER_CACHE = b'<numCache><formatCode>General</formatCode><ptCount val="%d"/>%b</numCache>'
 _TRUTH_VALUES = (bool, np.bool_)
 
 
@@ -72,10 +73,9 @@ def with_results(xml: bytes, results: dict[str, Any]) -> bytes:
     return _CELL.sub(stored, xml.decode()).encode()
 
 
-def numbers(array: Any) -> list[bytes]:
-    """Each number's shortest exact text, and `null` for NaN. This is ten times as fast as `repr`."""
-    text = orjson.dumps(np.ascontiguousarray(array, dtype=np.float64).ravel(), option=orjson.OPT_SERIALIZE_NUMPY)
-    return text[1:-1].split(b",") if len(text) > 2 else []
+def number_list(array: Any) -> bytes:
+    """Return each number's shortest exact text, or `null` for NaN, with commas between. `repr` is ten times slower."""
+    return orjson.dumps(np.ascontiguousarray(array, np.float64).ravel(), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
 
 
 def split_chart(xml: str) -> tuple[list[str], list[tuple[str, str]]]:
@@ -100,16 +100,20 @@ def chart_text(*texts: str) -> bytes:
 
 
 def chart_numbers(column: Any, rows: int) -> bytes:
+    """Return the points that a chart stores for a column of a table with so many rows."""
     if column.dtype == object:
         return chart_text(*column)
-    texts = numbers(column)
-    if b"null" in texts:
-        points = b"".join([b'<pt idx="%d"><v>%b</v></pt>' % point for point in enumerate(texts) if point[1] != b"null"])
-    else:
-        points = _points(len(texts)) % tuple(texts)
-    return b'<numCache><formatCode>General</formatCode><ptCount val="%d"/>%b</numCache>' % (rows, points)
+    texts = number_list(column).split(b",") if len(column) else []
+    if b"null" not in texts:
+        return number_points(texts, rows)
+    points = b"".join([b'<pt idx="%d"><v>%b</v></pt>' % point for point in enumerate(texts) if point[1] != b"null"])
+    return _NUMBER_CACHE % (rows, points)
+
+
+def number_points(numbers: list[bytes], rows: int) -> bytes:
+    return _points(len(numbers), rows) % tuple(numbers)
 
 
 @lru_cache(maxsize=256)
-def _points(count: int) -> bytes:
-    return b"".join(b'<pt idx="%d"><v>%%b</v></pt>' % index for index in range(count))
+def _points(count: int, rows: int) -> bytes:
+    return _NUMBER_CACHE % (rows, b"".join([b'<pt idx="%d"><v>%%b</v></pt>' % index for index in range(count)]))

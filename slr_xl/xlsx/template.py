@@ -7,16 +7,17 @@ from slr_xl.xlsx.archive import PROPERTIES, deflate, deflate_chunks, zipped
 from slr_xl.xlsx.live import LiveBook
 from slr_xl.xlsx.package import part_name, parts_of
 from slr_xl.xlsx.places import LiveCell
+from slr_xl.xlsx.rows import Results
 from slr_xl.xlsx.saving import CHART_PART
-from slr_xl.xlsx.sheet_xml import SheetXml
-from slr_xl.xlsx.stored import chart_numbers, chart_text, split_chart
+from slr_xl.xlsx.sheet_xml import SheetXml, conditional_formats
+from slr_xl.xlsx.stored import chart_text, split_chart
 
 
 class Template:
     """Takes over a finished `LiveBook`, and gives the same cells as `fill` and `save` would."""
 
     def __init__(self, book: LiveBook) -> None:
-        sheets = {sheet: SheetXml(book, sheet) for sheet in book.titles}
+        sheets = {sheet: SheetXml(book, sheet, formats) for sheet, formats in conditional_formats(book).items()}
         parts = parts_of(book.workbook)
         self._book = book
         self._properties = parts.pop(PROPERTIES)
@@ -33,11 +34,11 @@ class Template:
     @np.errstate(all="ignore")
     def render_pieces(self, values: Values) -> list[bytes]:
         """Return the file in pieces. Writing those spares a large file a second copy in memory."""
-        tables = {table: table.results(values, self._book.gate) for table in self._book.tables}
+        tables = {table: Results(table, table.results(values, self._book.gate)) for table in self._book.tables}
         points = {
             reference: chart_text(source.result(values))
             if isinstance(source, LiveCell)
-            else chart_numbers(tables[source[0]][source[1]], source[0].rows)
+            else tables[source[0]].chart_points(source[1])
             for reference, source in self._book.chart_sources.items()
         }
         parts = []

@@ -1,13 +1,13 @@
 """Every style, by the role that it plays."""
 
 import re
-from copy import copy
 from typing import Any
 
 from openpyxl.cell.cell import Cell
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Protection, Side
+from openpyxl.styles.cell_style import StyleArray
 from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.worksheet.worksheet import Worksheet
 
@@ -115,14 +115,14 @@ def styled(sheet: Worksheet, row: int, column: int, role_name: str, number_forma
     # openpyxl looks every attribute up in the workbook's lists, so do that once for each role.
     known = vars(sheet.parent).setdefault("_slr_xl_styles", {})
     if (role_name, number_format) in known:
-        cell._style = copy(known[role_name, number_format])
+        cell._style = StyleArray(known[role_name, number_format])
     else:
-        cell._style = type(cell._style)() if cell.has_style else cell._style
+        cell._style = StyleArray()
         for attribute, value in ROLES[role_name].items():
             setattr(cell, attribute, value)
         if number_format:
             cell.number_format = number_format
-        known[role_name, number_format] = copy(cell._style)
+        known[role_name, number_format] = StyleArray(cell._style)
     assert isinstance(cell, Cell)
     return cell
 

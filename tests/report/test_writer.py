@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.chart import BarChart, Reference, ScatterChart
 from openpyxl.formula import Tokenizer
 from openpyxl.utils import range_boundaries
 from openpyxl.workbook.defined_name import DefinedName
@@ -64,6 +65,15 @@ def cells_of(workbook):
     }
 
 
+def conditional_formats_of(path):
+    return [
+        (sheet.title, str(area.cells), rule.priority, rule.formula, rule.dxf)
+        for sheet in openpyxl.load_workbook(path)
+        for area in sheet.conditional_formatting
+        for rule in area.rules
+    ]
+
+
 @pytest.mark.parametrize("n", [3, 30, 300])
 def test_both_ways_write_the_same_cells(n, path, tmp_path):
     result, options = fit(*noisy_line(n), x_name="=A1"), {"predict": [1, 50], "left_out": [(4, "no y")], "title": "T"}
@@ -75,6 +85,25 @@ def test_both_ways_write_the_same_cells(n, path, tmp_path):
     assert cells_of(openpyxl.load_workbook(fast)) == cells_of(openpyxl.load_workbook(path))
     assert cells_of(stored(fast)) == cells_of(stored(path))
     assert charts_of(fast) == charts_of(path)
+    assert conditional_formats_of(fast) == conditional_formats_of(path) != []
+
+
+def test_openpyxls_own_save_keeps_our_charts_and_ours_keeps_the_callers(workbook, path):
+    own = BarChart()
+    own.add_data(Reference(workbook["Data"], 1, 7, 1, 16))
+    workbook.worksheets[0].add_chart(own)
+    for write in (openpyxl.Workbook.save, save):
+        write(workbook, path)
+        charts = [chart for sheet in openpyxl.load_workbook(path) for chart in sheet._charts]
+        assert [type(chart) for chart in charts] == [BarChart] + [ScatterChart] * 10
+        assert charts[1].series[0].yVal.numRef.f.startswith("'Chart points'!")
+
+
+def test_save_takes_a_write_only_workbook(path):
+    workbook = openpyxl.Workbook(write_only=True)
+    workbook.create_sheet().append([3, "a"])
+    save(workbook, path)
+    assert list(stored(path).active.values) == [(3, "a")]
 
 
 def test_every_formula_and_chart_has_its_result(path):

@@ -54,7 +54,9 @@ class Feedback:
     def _solution(self, data: DataSet) -> tuple[Layout, dict[Any, Any]]:
         x, y = self._record.scenario.x, self._record.scenario.y
         line = fit(data.x, data.y, self._settings.alpha, x_name=x.name, y_name=y.name, x_unit=x.unit, y_unit=y.unit)
-        return plan(line.inputs, Contents(title="Worked solution, on your data", predict=[data.x_new], sheets=()))
+        contents = Contents(title="Worked solution, on your data", predict=[data.x_new], sheets=())
+        layout, own_inputs = plan(Values(line.inputs), contents)
+        return layout, line.inputs | own_inputs
 
     def _form(self, solution: Layout | None) -> _Form:
         book = LiveBook(new_workbook())
@@ -68,6 +70,7 @@ class Feedback:
             return _Form(Template(book), first_page, marked_sheet, None)
         whole, data = lay_out(book.workbook, solution)
         whole.cells += book.cells
+        whole.conditions += book.conditions
         whole.titles |= book.titles
         whole.row_heights |= book.row_heights
         return _Form(Template(whole), first_page, marked_sheet, data)

@@ -11,8 +11,7 @@ from slr_xl.expression import Expr, Input
 from slr_xl.regression.picture import Axis
 from slr_xl.report.batches.entry import Entry
 from slr_xl.safe_text import counted, printable
-from slr_xl.xlsx.bar_chart import add_bar_chart
-from slr_xl.xlsx.charts import Chart, Series, add_chart
+from slr_xl.xlsx.charts import Chart, Series, add_bar_chart, add_chart
 from slr_xl.xlsx.live import LiveBook
 from slr_xl.xlsx.page import Page
 from slr_xl.xlsx.places import Column, Table
