@@ -6,7 +6,7 @@ from typing import Any
 
 from slr_xl.expression import nodes
 from slr_xl.expression.functions import AND, IF, OR
-from slr_xl.expression.nodes import Call, Constant, Expr, Input, Reused
+from slr_xl.expression.nodes import Call, Constant, Expr, Input, Reused, as_text
 
 _OPERATORS = {
     nodes.ADD: "+",
@@ -18,9 +18,8 @@ _OPERATORS = {
     nodes.AT_MOST: "<=",
     nodes.GREATER: ">",
     nodes.AT_LEAST: ">=",
-    AND: "&",
-    OR: "|",
 }
+_CONNECTIVES = {AND: " and ", OR: " or "}
 
 
 def is_choice(call: Call) -> bool:
@@ -77,10 +76,23 @@ class _Source:
             test = self.of(call.args[0], known)
             then, otherwise = (self.of(branch, set(known)) for branch in call.args[1:])
             return f"({then} if {test} else {otherwise})"
+        if call.function in _CONNECTIVES and not call.is_column:
+            first = self.of(call.args[0], known)
+            # A later test is worked out only if the earlier ones leave the answer open.
+            known_if_open = set(known)
+            later = [self.of(arg, known_if_open) for arg in call.args[1:]]
+            return f"({_CONNECTIVES[call.function].join([first, *later])})"
+        if call.function is nodes.JOIN:
+            return f"''.join(({', '.join(self._text(arg, known) for arg in call.args)},))"
         args = [self.of(arg, known) for arg in call.args]
         if call.function in _OPERATORS:
             return f"({_OPERATORS[call.function].join(args)})"
         return f"{self._name(call.meaning)}({', '.join(args)})"
+
+    def _text(self, node: Expr, known: set[Expr]) -> str:
+        if isinstance(node, Constant):
+            return self._name(as_text(node.value))
+        return f"{self._name(as_text)}({self.of(node, known)})"
 
     def _name(self, thing: Any) -> str:
         self.scope[f"k{id(thing)}"] = thing

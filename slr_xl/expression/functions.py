@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from slr_xl.expression.nodes import JOIN, Call, Function, Operand
+from slr_xl.expression.nodes import JOIN, Call, Function, Operand, as_text
 
 EXCEL_EPOCH = np.datetime64("1899-12-30")
 _NOTHING = np.array([np.nan])
@@ -22,8 +22,8 @@ def _round(value: float, decimals: float) -> float:
     """Halves go away from zero, judged on the decimal digits that Excel shows."""
     if not math.isfinite(value):
         return value
-    scale = 10.0**decimals
-    return float(math.copysign(math.floor(abs(value) * scale * (1 + 4e-16) + 0.5) / scale, value))
+    scale = float(10.0**decimals)
+    return math.copysign(math.floor(math.fabs(value) * scale * (1 + 4e-16) + 0.5) / scale, value)
 
 
 def _fixed(value: float, decimals: float) -> str:
@@ -58,10 +58,10 @@ def only_in_a_sheet(*_: Any) -> Any:
 
 
 IF = Function("IF", _choose)
-AND = Function("AND", lambda *tests: reduce(operator.and_, tests))
-OR = Function("OR", lambda *tests: reduce(operator.or_, tests))
+AND = Function("AND", lambda *tests: reduce(operator.and_, tests), single=lambda *tests: all(tests))
+OR = Function("OR", lambda *tests: reduce(operator.or_, tests), single=lambda *tests: any(tests))
 NOT = Function("NOT", np.logical_not, single=operator.not_)
-ISNUMBER = Function("ISNUMBER", np.isfinite)
+ISNUMBER = Function("ISNUMBER", np.isfinite, single=math.isfinite)
 
 ABS = Function("ABS", abs)
 SIGN = Function("SIGN", np.sign)
@@ -79,7 +79,7 @@ YEAR = _date_part("YEAR", "year")
 MONTH = _date_part("MONTH", "month")
 DAY = _date_part("DAY", "day")
 
-LEN = Function("LEN", lambda value: len(JOIN.meaning(value)))
+LEN = Function("LEN", lambda value: len(as_text(value)))
 LEFT = Function("LEFT", lambda text, count: text[: int(count)])
 RIGHT = Function("RIGHT", lambda text, count: text[-int(count) :])
 MID = Function("MID", lambda text, start, count: text[int(start) - 1 : int(start + count) - 1])

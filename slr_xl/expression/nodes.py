@@ -171,9 +171,10 @@ def as_expr(operand: Operand) -> Expr:
     return operand if isinstance(operand, Expr) else Constant(operand)
 
 
-def _join(*parts: Any) -> str:
+def as_text(value: Any) -> str:
+    """Return a text or a number as Excel joins it."""
     # Adding zero turns -0.0 into 0.0.
-    return "".join([part if isinstance(part, str) else f"{part + 0:.15G}" for part in parts])
+    return value if isinstance(value, str) else f"{float(value) + 0:.15G}"
 
 
 EQUAL = Function("=", operator.eq, precedence=1)
@@ -181,7 +182,7 @@ LESS = Function("<", operator.lt, precedence=1)
 AT_MOST = Function("<=", operator.le, precedence=1)
 GREATER = Function(">", operator.gt, precedence=1)
 AT_LEAST = Function(">=", operator.ge, precedence=1)
-JOIN = Function("&", _join, precedence=2)
+JOIN = Function("&", lambda *parts: "".join(map(as_text, parts)), precedence=2)
 ADD = Function("+", operator.add, precedence=3)
 SUBTRACT = Function("-", operator.sub, precedence=3)
 MULTIPLY = Function("*", operator.mul, precedence=4)

@@ -11,7 +11,7 @@ from slr_xl.expression.functions import IF
 from slr_xl.expression.nodes import Call, Constant, Expr, Named, Option, Step
 
 _WorkOut = Callable[["Values"], Any]
-_USES_BEFORE_COMPILING = 20  # By then, walking has lost about as much time as compiling takes.
+_USES_BEFORE_COMPILING = 12  # By then, walking has lost about as much time as compiling takes.
 
 
 class Values(dict[Expr, Any]):
