@@ -5,11 +5,11 @@ from functools import cached_property
 from slr_xl.grading.handed_in import sort_files
 from slr_xl.grading.records.decisions import EVERYONE, BadRow, GivenMark, GivenOwner, ReusableComment, Solutions
 from slr_xl.grading.records.history import digest_of
-from slr_xl.grading.records.mark_cache import release
 from slr_xl.grading.records.store import Store
 from slr_xl.grading.scores import Scorer
 from slr_xl.grading.student_result import StudentResult
 from slr_xl.grading.summary import Counts, Summary, Tally
+from slr_xl.release import release
 
 
 class Derived:

@@ -15,11 +15,11 @@ from slr_xl.grading.feedback import Feedback, as_text
 from slr_xl.grading.grades_json import stray_as_json, student_as_json
 from slr_xl.grading.overrides import OVERRIDES_FILE
 from slr_xl.grading.records.history import Standing, digest, digest_of
-from slr_xl.grading.records.mark_cache import release
 from slr_xl.grading.student_result import StudentResult
 from slr_xl.grading.summary import standing_of
 from slr_xl.lms import FeedbackFile, Grade, ImportFile, feedback_zip
 from slr_xl.progress import Monitor
+from slr_xl.release import release
 from slr_xl.safe_text import csv_text
 from slr_xl.xlsx.files import is_open_elsewhere, write_file
 

@@ -140,8 +140,6 @@ class Lms(ABC):
     """How to get the file that serves as roster and as gradebook."""
     download_steps: tuple[str, ...]
     upload_steps: tuple[str, ...]
-    sends_personal_files = False
-    """Whether it can hand each student a different file, all at once."""
 
     user_header = ""
     """The key of the export's header above the LMS's own number for each user."""

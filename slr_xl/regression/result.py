@@ -15,7 +15,6 @@ from slr_xl.regression import steps as s
 from slr_xl.regression import variables as v
 from slr_xl.regression.blocks import BLOCK, add_up_in_blocks
 from slr_xl.regression.findings import CHECKS, influential, unusual_rows_note
-from slr_xl.regression.notebook import as_html
 from slr_xl.regression.quantities import NODES, QUANTITIES, Quantities
 from slr_xl.regression.refine import is_ill_conditioned, refined
 from slr_xl.regression.summary import summary
@@ -80,6 +79,8 @@ class Result(Quantities):
         return summary(self)
 
     def _repr_html_(self) -> str:
+        from slr_xl.regression.notebook import as_html
+
         return as_html(self)
 
     @overload

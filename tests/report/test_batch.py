@@ -277,7 +277,7 @@ def test_an_unchanged_file_is_not_read_again_but_another_version_starts_afresh(r
     write_line(files[1], 9)
     assert [entry.status for entry in batch(files, tmp_path / "out", jobs=1).entries] == ["unchanged", "refreshed"]
     assert len(rendered) == 3
-    monkeypatch.setattr(fingerprints, "_program", lambda: "another")
+    monkeypatch.setattr(fingerprints, "release", lambda: "another")
     batch(files, tmp_path / "out", jobs=1)
     assert len(rendered) == 5
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from slr_xl.data.cells import DATE, EMPTY, MISSING, NUMBER, TEXT, YEAR, quoted
-from slr_xl.data.formats.sheet import Indexes, Mask, Sheet
+from slr_xl.data.formats.sheet import Indexes, Mask, Sheet, marked
 from slr_xl.data.locate.place import FEWEST_PAIRS, HEADER_ROWS, UNIT, Place
 from slr_xl.data.vocabulary import summary_words
 from slr_xl.errors import Choice, Question
@@ -55,7 +55,7 @@ class _Looks:
         for column in range(start, max(place.sides) + 1) if len(unusual) else ():
             shapes, codes = sheet.shapes_in(unusual, column)
             totals = [code for code, word in summary_words(shapes).items() if word.meaning in ("total", "mean")]
-            subtotals = unusual[np.isin(codes, totals)]
+            subtotals = unusual[marked(len(shapes), totals)[codes]]
             self.is_caption[subtotals] = self.is_misfit[subtotals] = False
 
 

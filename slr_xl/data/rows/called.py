@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from slr_xl.data.cells import EMPTY, NUMBER, TEXT
-from slr_xl.data.formats.sheet import FormulaRole, Mask
+from slr_xl.data.formats.sheet import FormulaRole, Mask, marked
 from slr_xl.data.locate.place import Place
 from slr_xl.data.vocabulary import Meaning, SummaryWord, summary_words
 
@@ -50,7 +50,7 @@ class Called:
         return self.word_is(lambda word: word.meaning in meanings)
 
     def word_is(self, test: Callable[[SummaryWord], bool]) -> Mask:
-        return np.isin(self.word_ids, [index for index, word in enumerate(self.words) if test(word)])
+        return np.array([*map(test, self.words), False])[self.word_ids]
 
     def _read_column(self, place: Place, column: int, is_own: bool) -> None:
         """Note the column's summary words, and the cells that are unlike its others."""
@@ -60,7 +60,7 @@ class Called:
             rows = rows[~place.kinds[rows, column + 1 : column + 2].any(axis=1)]
         shapes, codes = place.sheet.shapes_in(place.top + rows, column)
         found = summary_words(shapes)
-        has_word = np.isin(codes, list(found))
+        has_word = marked(len(shapes), list(found))[codes]
         # Other words are names if they come early or often, and not only under the data.
         others, usual = rows[~has_word], place.usual_kind(column)
         has_names = usual == TEXT or (2 * others[:1] < len(kinds) - 1).any() or len(others) > 2 * len(shapes)

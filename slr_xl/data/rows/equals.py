@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from slr_xl.data.formats.sheet import Floats, Indexes, Mask
+from slr_xl.data.formats.sheet import Floats, Indexes, Mask, marked
 
 _EARLIER_SUBTOTALS = 30
 _MOST_COMPARISONS = 100_000
@@ -95,7 +95,7 @@ class Equals:
 def _starts(lasts: Indexes, subtotals: Indexes, section_starts: Indexes) -> list[Indexes]:
     """Return where sums that end in these rows may start: at the top, with the section, or at a recent subtotal."""
     subtotals = np.append(0, subtotals)
-    breaks = np.union1d(subtotals, section_starts)
+    breaks = np.sort(np.append(subtotals, section_starts))
     latest = np.searchsorted(subtotals, lasts, "right") - 1
     reach = min(latest.max(), _EARLIER_SUBTOTALS, 1 + _MOST_COMPARISONS // len(lasts))
     starts = [np.zeros_like(lasts), breaks[np.searchsorted(breaks, lasts, "right") - 1]]
@@ -105,7 +105,7 @@ def _starts(lasts: Indexes, subtotals: Indexes, section_starts: Indexes) -> list
 def _sums(numbers: Floats, is_known: Mask, starts: Indexes, stops: Indexes) -> list[Floats]:
     """Return, for each row of starts, the sums up to the stops, how many values they hold, and how many are not 0."""
     # Running sums are needed only where a stretch starts or stops.
-    cuts = np.union1d(starts, np.append(stops, numbers.shape[1]))
+    cuts = np.flatnonzero(marked(numbers.shape[1] + 1, np.concatenate([*starts, stops, [-1]])))
     addends = numbers if is_known.all() else np.where(is_known, numbers, 0.0)
     totals = np.cumsum(np.insert(np.add.reduceat(addends, cuts[:-1], axis=1), 0, 0, axis=1), axis=1)
     # Counting the few rows that lack a value is faster than counting the many that have one.

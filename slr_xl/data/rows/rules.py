@@ -31,7 +31,7 @@ class Judgement:
         called, equals = Called(place, label), Equals(size)
         self.is_forecast = called.has_forecast_formula
         follows_blank = np.append(False, (place.kinds[:-1, place.x] == EMPTY) & (place.kinds[:-1, place.y] == EMPTY))
-        starts = np.union1d(group_starts, np.flatnonzero(follows_blank))
+        starts = np.flatnonzero(follows_blank | marked(size, group_starts))
         ends_section = marked(size, pairs[np.searchsorted(pairs, np.append(starts, size)) - 1])
         is_section_total = marked(size, section_totals(values, pairs))
         is_tried = called.stands_out | ends_section

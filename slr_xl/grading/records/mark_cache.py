@@ -3,24 +3,15 @@
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-import slr_xl
 from slr_xl.grading.marking.marks import MarkedFile
-from slr_xl.grading.records.history import digest
 from slr_xl.grading.records.journal import Journal
 from slr_xl.xlsx.files import write_file
 
 CACHE_FILE = "marks.jsonl"
-
-
-@cache
-def release() -> str:
-    """A digest of the source, since two installs with one version number may mark differently."""
-    return digest(b"".join(path.read_bytes() for path in sorted(Path(slr_xl.__file__).parent.rglob("*.py"))))
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ from slr_xl.errors import InputError, Question
 from slr_xl.grading.marking.marker import Marker
 from slr_xl.grading.records.decisions import EVERYONE, GivenOwner, Log
 from slr_xl.grading.records.history import HISTORY_FILE, Attempt, digest_of, read_history
-from slr_xl.grading.records.mark_cache import CACHE_FILE, Cached, MarkCache, release
+from slr_xl.grading.records.mark_cache import CACHE_FILE, Cached, MarkCache
 from slr_xl.lms import Directory, Gradebook, Matcher
+from slr_xl.release import release
 from slr_xl.xlsx.files import write_file
 
 

@@ -32,7 +32,6 @@ class Moodle(Lms):
         "Only then choose Upload multiple feedback files in a zip, and give it feedback.zip. "
         "In the other order, Moodle skips the grades as out of date.",
     )
-    sends_personal_files = True
     user_header = "identifier"
     import_headers = ("identifier", "fullname", "emailaddress", GRADES, "maximumgrade", "lastmodifiedgrade")
     skips_grades_above_maximum = True

@@ -3,17 +3,16 @@
 import hashlib
 import io
 import pickle
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-import slr_xl
+from slr_xl.release import release
 from slr_xl.report.batches.making import Job, Order
 
 
 class Fingerprints:
     def __init__(self, order: Order) -> None:
-        self._run = _digest(_program(), order)
+        self._run = _digest(release(), order)
         self._reports_in_a_file = len(order.ys) or 1
 
     def of(self, job: Job, owner: str) -> list[str]:
@@ -27,12 +26,6 @@ class Fingerprints:
         except OSError:
             content = b""  # The reader will say what is wrong.
         return [_digest(self._run, path.name, owner, content, number) for number in range(self._reports_in_a_file)]
-
-
-@cache
-def _program() -> str:
-    """Digest the package's code, so that any other version of it makes the reports afresh."""
-    return _digest(slr_xl.__version__, *(path.read_bytes() for path in sorted(Path(slr_xl.__path__[0]).rglob("*.py"))))
 
 
 def _digest(*things: Any) -> str:
