@@ -60,19 +60,21 @@ def write_report(workbook: Workbook, result: Result, **options: Any) -> Workshee
 def save_report(result: Result, destination: Destination, **options: Any) -> None:
     """Writes a new workbook with the same sheets as `write_report`, and takes the same options. It is far faster."""
     check_workbook_name(destination)
-    write_file(destination, _pieces(result.inputs, Contents(**options), result.n_missing))
+    template, values = _prepared(result.inputs, Contents(**options), result.n_missing)
+    write_file(destination, partial(template.write, values))
 
 
 def render_report(fit_inputs: dict[Any, Any], contents: Contents, n_missing: int = 0) -> bytes:
     """Return the bytes of a report's file."""
-    return b"".join(_pieces(fit_inputs, contents, n_missing))
+    template, values = _prepared(fit_inputs, contents, n_missing)
+    return template.render(values)
 
 
-def _pieces(fit_inputs: dict[Any, Any], contents: Contents, n_missing: int) -> list[bytes]:
+def _prepared(fit_inputs: dict[Any, Any], contents: Contents, n_missing: int) -> tuple[Template, Values]:
     values = Values(fit_inputs)
     layout, own_inputs = plan(values, contents, n_missing)
     template, data = _template(layout)
-    return template.render_pieces(guard.on_clean_data(data, values | own_inputs))
+    return template, guard.on_clean_data(data, values | own_inputs)
 
 
 def lay_out(workbook: Workbook, layout: Layout) -> tuple[LiveBook, Table]:

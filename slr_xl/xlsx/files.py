@@ -2,8 +2,10 @@
 
 import contextlib
 import errno
+import io
 import os
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO, TypeAlias
 
@@ -11,18 +13,21 @@ from slr_xl.errors import Choice, InputError, Question, WriteError
 from slr_xl.xlsx.archive import seal_of
 
 Destination: TypeAlias = str | os.PathLike[str] | IO[bytes]
+Writing: TypeAlias = Callable[[IO[bytes]], object]
+"""Writes a file's content, so that a large one need not be held in memory."""
 PARTIAL_SUFFIX = ".slr-partial"
 _BUFFER_BYTES = 2**18
 
 
-def write_file(destination: Destination, content: bytes | list[bytes], *, durable: bool = False) -> None:
-    """Writes beside the destination, then renames, so that a failure leaves what was there.
+def write_file(destination: Destination, content: bytes | Writing, *, durable: bool = False) -> None:
+    """Write beside the destination, then rename, so that a failure leaves what was there.
 
     `durable` waits for the disk first, so that a power cut does too.
     """
-    pieces = content if isinstance(content, list) else [content]
+    write = content if callable(content) else lambda file: file.write(content)
     if not isinstance(destination, str | os.PathLike):
-        destination.write(b"".join(pieces))
+        write(whole := io.BytesIO())
+        destination.write(whole.getvalue())
         return
     path = Path(destination)
     if path.is_symlink():
@@ -33,7 +38,7 @@ def write_file(destination: Destination, content: bytes | list[bytes], *, durabl
         if exists and not os.access(path, os.W_OK):
             raise PermissionError
         with partial.open("wb", buffering=_BUFFER_BYTES) as file:
-            file.writelines(pieces)
+            write(file)
             if durable:
                 file.flush()
                 os.fsync(file)

@@ -8,17 +8,13 @@ from typing import Any
 from openpyxl import Workbook
 from openpyxl.cell.cell import Cell
 from openpyxl.styles.differential import DifferentialStyle
-from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.worksheet import Worksheet
 
 from slr_xl.expression import NOT_AVAILABLE, Expr, Input, Named, Step, as_typed, formula
 from slr_xl.expression.functions import IF, sheet_only
-from slr_xl.xlsx.package import altered
-from slr_xl.xlsx.places import ROW, Column, Condition, LiveCell, Table, sheet_prefix
+from slr_xl.xlsx.places import ROW, Column, Condition, LiveCell, Table, Target, sheet_prefix
 from slr_xl.xlsx.stored import NO_POINT
 from slr_xl.xlsx.theme import write_text
-
-_PUBLIC_NAME, _HIDDEN_NAME = DefinedName("name"), DefinedName("name", hidden=True)
 
 
 class LiveBook:
@@ -40,7 +36,7 @@ class LiveBook:
         self.row_heights: dict[Worksheet, dict[int, Input]] = {}
         """For a `Template`: rows as tall as each file's text needs, on sheets without tables."""
         self.titles: dict[Worksheet, str] = {}
-        self.names: dict[str, str] = {}
+        self.names: dict[str, Target] = {}
         self.chart_sources: dict[str, LiveCell | tuple[Table, int]] = {}
         self._homes: dict[Expr, LiveCell] = {}
         self._columns: dict[Expr, tuple[Table, Column]] = {}
@@ -120,7 +116,7 @@ class LiveBook:
         return reference
 
     def finish(self) -> None:
-        """Write the formulas of single cells, and the names. Tables and conditions are written with the values."""
+        """Settle the names and the formulas. A `Template`, or `fill`, then writes them with the values."""
         taken = {name.casefold() for name in self.workbook.defined_names}
         for sheet in self.workbook.worksheets:
             taken |= {name.casefold() for name in (*sheet.defined_names, *sheet.tables)}
@@ -130,13 +126,7 @@ class LiveBook:
         self._suffix = next(suffix for suffix in suffixes if taken.isdisjoint(name + suffix for name in names))
         if self._suffix:
             self._write_formulas()
-        for name, (reference, is_public) in names.items():
-            self.names[name + self._suffix] = reference
-            model = _PUBLIC_NAME if is_public else _HIDDEN_NAME
-            self.workbook.defined_names.add(altered(model, name=name + self._suffix, attr_text=reference))
-        for cell in self.cells:
-            if cell.written:
-                cell.sheet.cell(cell.row, cell.column, cell.written)
+        self.names = {name + self._suffix: target for name, target in names.items()}
         for action in self._at_finish:
             action()
 
@@ -153,7 +143,7 @@ class LiveBook:
             self._workings.column_dimensions["A"].width = self._workings.column_dimensions["B"].width = 30
         row = next(self._workings_rows)
         self._workings.cell(row, 1, node.name)
-        cell = self._workings.cell(row, 2, 0)
+        cell = self._workings.cell(row, 2)
         assert isinstance(cell, Cell)
         return cell
 
@@ -198,17 +188,16 @@ class LiveBook:
         prefix = "" if table.sheet is sheet else sheet_prefix(table.sheet.title)
         return prefix + table.span(node, absolute=True)
 
-    def _names(self) -> dict[str, tuple[str, bool]]:
-        """Each name's reference, and whether users should see it in Excel's list."""
-        names = {
-            node.name: (sheet_prefix(home.sheet.title) + home.absolute, bool(node.label) or node in self._gates)
-            for node, home in self._homes.items()
-            if isinstance(node, Named)
-        }
+    def _names(self) -> dict[str, Target]:
+        names = {}
+        for node, home in self._homes.items():
+            if isinstance(node, Named):
+                is_public = bool(node.label) or node in self._gates
+                names[node.name] = Target(sheet_prefix(home.sheet.title) + home.absolute, is_public)
         for node, (table, column) in self._columns.items():
             name = column.node.name if column.name is None else column.name
             if name:
-                names[name] = sheet_prefix(table.sheet.title) + table.span(node, absolute=True), True
+                names[name] = Target(sheet_prefix(table.sheet.title) + table.span(node, absolute=True), True)
         return names
 
 

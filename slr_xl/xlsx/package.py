@@ -5,7 +5,7 @@ import re
 import zipfile
 from html import escape
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from openpyxl import Workbook
 from openpyxl.chart._chart import ChartBase
@@ -17,7 +17,6 @@ from openpyxl.xml.functions import fromstring
 
 from slr_xl.xlsx.archive import UNSEALED
 
-_Object = TypeVar("_Object")
 _FONT_ORDER = b"b i strike condense extend outline shadow u vertAlign sz color name family charset scheme".split()
 
 
@@ -70,13 +69,6 @@ class _Writer(ExcelWriter):
                 self.manifest.append(chart)
         self._charts = [chart for chart in self._charts if not isinstance(chart, WrittenChart)]
         super()._write_charts()  # type: ignore[misc]
-
-
-def altered(model: _Object, **changes: Any) -> _Object:
-    """Return a shallow copy of an openpyxl object, with changes. Its constructor would check a dozen attributes."""
-    made = object.__new__(type(model))
-    vars(made).update(vars(model), **changes)
-    return made
 
 
 def new_workbook() -> Workbook:

@@ -1,5 +1,6 @@
 """Adds defined names to a saved workbook. Loading it into openpyxl would lose whatever openpyxl does not know."""
 
+import io
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -10,7 +11,7 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from slr_xl.errors import InputError
-from slr_xl.xlsx.archive import Part, container, deflate, deflate_chunks
+from slr_xl.xlsx.archive import Archive, deflate
 from slr_xl.xlsx.files import check_replaceable, write_file
 
 _SUFFIXES = (".xlsx", ".xlsm", ".xltx", ".xltm")
@@ -41,15 +42,19 @@ class SavedWorkbook:
     def __init__(self, path: Path) -> None:
         if not path.is_file():
             raise InputError(f"There is no file named {path}. Check the name and the folder.")
+        self._content = io.BytesIO()
+        self._copy = Archive(self._content)
         try:
             with zipfile.ZipFile(path) as archive:
-                self._parts = {entry.filename: _copied(archive, entry) for entry in archive.infolist()}
                 links = {
                     link.get("Type", "").rpartition("/")[2]: link
                     for link in ElementTree.fromstring(archive.read("_rels/.rels"))
                 }
                 self._main = links["officeDocument"].attrib["Target"].lstrip("/")
                 self._xml = archive.read(self._main)
+                for name in dict.fromkeys(archive.namelist()):
+                    if name != self._main:
+                        _copy(archive, name, self._copy)
             self._sections = {section.name: section for section in _outline(self._xml).children}
             self._prefix = self._sections["sheets"].prefix
         except _UNREADABLE as error:
@@ -62,7 +67,7 @@ class SavedWorkbook:
         """By name, for the names that belong to the whole workbook."""
 
     def with_names(self, names: Mapping[str, tuple[str, str]]) -> bytes:
-        """The file, with each name's formula and comment. These replace any names that are spelled the same."""
+        """Finish the copy and return it. Each name's formula and comment replace any name that is spelled the same."""
         xml, prefix = self._xml, self._prefix
         kept = [xml[name.start : name.end] for name in self._names if _workbook_name(name) not in names]
         added = "".join(
@@ -76,14 +81,15 @@ class SavedWorkbook:
             start = end = max(self._sections[name].end for name in _BEFORE_THE_NAMES if name in self._sections)
         tag = f"{prefix}definedNames>".encode()
         patched = b"".join([xml[:start], b"<", tag, *kept, added, b"</", tag, xml[end:]])
-        parts = self._parts | {self._main: deflate(self._main, patched)}
-        return b"".join(container(list(parts.values())))
+        self._copy.add(deflate(self._main, patched))
+        self._copy.close()
+        return self._content.getvalue()
 
 
-def _copied(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Part:
-    """Return a part compressed anew, a megabyte at a time, since a long sheet's XML may take gigabytes."""
-    with archive.open(entry) as content:
-        return deflate_chunks(entry.filename, iter(partial(content.read, 2**20), b""))
+def _copy(source: zipfile.ZipFile, name: str, target: Archive) -> None:
+    """Compress a part anew, a megabyte at a time, since a long sheet's XML may take gigabytes."""
+    with source.open(name) as content:
+        target.add_long(name, iter(partial(content.read, 2**20), b""))
 
 
 def write_copy(source: Path, output: Path, content: bytes, *, force: bool) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from openpyxl.styles.differential import DifferentialStyle
@@ -17,6 +17,14 @@ ROW = "\0"
 
 def sheet_prefix(title: str) -> str:
     return f"{title if title.isalpha() else quote_sheetname(title)}!"
+
+
+class Target(NamedTuple):
+    """What a defined name stands for."""
+
+    reference: str
+    is_public: bool
+    """Users see it in Excel's list of names."""
 
 
 @dataclass(eq=False)

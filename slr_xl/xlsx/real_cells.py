@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from openpyxl import Workbook
 from openpyxl.formatting.rule import Rule
+from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.worksheet import Worksheet
 
 from slr_xl.expression import Expr, Values
@@ -32,7 +33,9 @@ class Filled:
         names = book.workbook.defined_names
         if (
             any(sheet.title != title or sheet not in book.workbook.worksheets for sheet, title in book.titles.items())
-            or any(name not in names or names[name].attr_text != target for name, target in book.names.items())
+            or any(
+                name not in names or names[name].attr_text != target.reference for name, target in book.names.items()
+            )
             or any(_held(sheet, row, column) != written for sheet, row, column, written in self._formulas())
         ):
             return None
@@ -64,15 +67,21 @@ class _Formula:
 
 @np.errstate(all="ignore")
 def fill(book: LiveBook, values: Values, evaluate: Evaluate) -> None:
-    """Write the typed values, every row of the tables and the conditional formats. `save` then stores the results."""
+    """Write a finished layout into its workbook, with the typed values. `save` then stores the results."""
     for cell in book.cells:
-        if not cell.written:
+        if cell.written:
+            cell.sheet.cell(cell.row, cell.column, cell.written)
+        else:
             write_value(cell.sheet.cell(cell.row, cell.column), cell.result(values))
     for table in book.tables:
         results = table.results(values, book.gate)
         for number, column in enumerate(table.columns, 1):
             for row, value in zip_longest(_rows(table), () if column.written else results[number - 1].tolist()):
                 write_table_cell(table, row, number, value)
+    for name, target in book.names.items():
+        book.workbook.defined_names.add(
+            DefinedName(name, attr_text=target.reference, hidden=not target.is_public or None)
+        )
     for condition in book.conditions:
         rule = Rule("expression", formula=[condition.written], dxf=condition.style)
         condition.sheet.conditional_formatting.add(condition.cells, rule)

@@ -86,7 +86,7 @@ class Rows:
         self._top_rows = lru_cache(_SHAPES_KEPT)(self._make_top_rows)
 
     def render(self, results: Results) -> Iterator[bytes | memoryview]:
-        """Yield the rows' XML, a chunk at a time."""
+        """Yield the rows' XML, a chunk at a time. Each must be used or copied before the next is asked for."""
         filled, top = len(results.columns[0]), self._top
         if filled:
             yield self._filled_top_rows(results)

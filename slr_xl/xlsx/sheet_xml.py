@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from html import escape
 from types import SimpleNamespace
 from typing import Any
 
 from openpyxl.cell._writer import etree_write_cell
+from openpyxl.cell.rich_text import CellRichText
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.xml.functions import tostring
@@ -116,6 +118,8 @@ class SheetXml:
             self._last.add_gap(live)
         elif value is None or (cell.data_type == "s" and isinstance(value, str)):
             self._last.add(start + cell_ending(value or "", b""))
+        elif isinstance(value, CellRichText):
+            self._last.add(start + b' t="inlineStr"><is>%b</is></c>' % b"".join(map(_run, value)))
         else:
             self._last.add(_as_openpyxl_writes(cell))
 
@@ -140,6 +144,16 @@ def conditional_formats(book: LiveBook) -> dict[Worksheet, bytes]:
         ]
         xml[sheet] = "".join(blocks).encode()
     return xml
+
+
+def _run(block: Any) -> bytes:
+    """Return the XML of a stretch of text in one font."""
+    return b'<r>%b<t xml:space="preserve">%b</t></r>' % (_font(block.font), escape(block.text, quote=False).encode())
+
+
+@cache
+def _font(font: Any) -> Any:
+    return tostring(font.to_tree("rPr"))
 
 
 def _as_openpyxl_writes(cell: Any) -> Any:

@@ -24,12 +24,13 @@ class Splicer:
 
     def __init__(self, pieces: Sequence[bytes], digits: int, most_rows: int) -> None:
         self.digits = digits
+        self._buffer = np.empty(0, np.uint8)  # New memory for each call would cost a tenth of the time.
         # A number is copied with whatever follows it, up to the length of the longest. The next piece covers that.
         *inner, last = pieces
         self._pieces = [_Piece(piece, digits, most_rows) for piece in (*inner, last.ljust(_LONGEST_NUMBER))]
 
     def rows(self, row_numbers: range, gaps: Sequence[Any]) -> memoryview:
-        """Return these rows. Each gap is filled from an array of numbers, or of texts."""
+        """Return these rows, which the next call overwrites. Each gap has an array of numbers, or of texts."""
         count = len(row_numbers)
         listed_rows = orjson.dumps(np.arange(row_numbers.start, row_numbers.stop), option=orjson.OPT_SERIALIZE_NUMPY)
         stamps = _runs(listed_rows, self.digits)[1 :: self.digits + 1]
@@ -37,7 +38,10 @@ class Splicer:
 
         fixed_length = sum(piece.length for piece in self._pieces) + sum(gap.itemsize for gap in filter(_is_text, gaps))
         row_lengths = fixed_length + numbers.lengths.sum(axis=0)
-        xml = np.empty(row_lengths.sum(), np.uint8)
+        size = row_lengths.sum()
+        if size > len(self._buffer):
+            self._buffer = np.empty(2 * size, np.uint8)
+        xml = self._buffer[:size]
         places = np.cumsum(row_lengths) - row_lengths
 
         def write(texts: Any, lengths: Any) -> None:

@@ -1,16 +1,23 @@
 """The fast way to a file: serialise a layout once, then fill its gaps for each set of values."""
 
+import io
+import re
+from html import escape
+from typing import IO
+
 import numpy as np
 
 from slr_xl.expression import Values
-from slr_xl.xlsx.archive import PROPERTIES, deflate, deflate_chunks, zipped
+from slr_xl.xlsx.archive import PROPERTIES, Archive, deflate
 from slr_xl.xlsx.live import LiveBook
 from slr_xl.xlsx.package import part_name, parts_of
-from slr_xl.xlsx.places import LiveCell
+from slr_xl.xlsx.places import LiveCell, Target
 from slr_xl.xlsx.rows import Results
 from slr_xl.xlsx.saving import CHART_PART
 from slr_xl.xlsx.sheet_xml import SheetXml, conditional_formats
 from slr_xl.xlsx.stored import chart_text, split_chart
+
+_WORKBOOK = "xl/workbook.xml"
 
 
 class Template:
@@ -19,6 +26,7 @@ class Template:
     def __init__(self, book: LiveBook) -> None:
         sheets = {sheet: SheetXml(book, sheet, formats) for sheet, formats in conditional_formats(book).items()}
         parts = parts_of(book.workbook)
+        parts[_WORKBOOK] = _with_names(parts[_WORKBOOK], book.names)
         self._book = book
         self._properties = parts.pop(PROPERTIES)
         self._sheets = {part_name(sheet): xml for sheet, xml in sheets.items()}
@@ -29,11 +37,12 @@ class Template:
 
     def render(self, values: Values) -> bytes:
         """Return the bytes of the xlsx file."""
-        return b"".join(self.render_pieces(values))
+        self.write(values, file := io.BytesIO())
+        return file.getvalue()
 
     @np.errstate(all="ignore")
-    def render_pieces(self, values: Values) -> list[bytes]:
-        """Return the file in pieces. Writing those spares a large file a second copy in memory."""
+    def write(self, values: Values, file: IO[bytes]) -> None:
+        """Write the xlsx file as it is made. `file` must be empty, and allow seeking."""
         tables = {table: Results(table, table.results(values, self._book.gate)) for table in self._book.tables}
         points = {
             reference: chart_text(source.result(values))
@@ -41,17 +50,29 @@ class Template:
             else tables[source[0]].chart_points(source[1])
             for reference, source in self._book.chart_sources.items()
         }
-        parts = []
+        archive = Archive(file)
+        for part in self._unchanging:
+            archive.add(part)
         for name, sheet in self._sheets.items():
             chunks = sheet.render(values, tables)
             if sheet.is_long:
-                parts.append(deflate_chunks(name, chunks))
+                archive.add_long(name, chunks)
             else:
-                parts.append(deflate(name, b"".join(chunks), in_haste=True))
+                archive.add(deflate(name, b"".join(map(bytes, chunks)), in_haste=True))
         for name, (pattern, references) in self._charts.items():
             chart = pattern % tuple([points.get(reference, b"") for reference in references])
-            parts.append(deflate(name, chart, in_haste=True))
-        return zipped(self._unchanging + parts, self._properties)
+            archive.add(deflate(name, chart, in_haste=True))
+        archive.seal(self._properties)
+
+
+def _with_names(workbook: bytes, names: dict[str, Target]) -> bytes:
+    """Return the workbook's part with these names before its own."""
+    elements = ["<definedNames>"]
+    for name, target in names.items():
+        hidden = "" if target.is_public else ' hidden="1"'
+        elements.append(f'<definedName name="{name}"{hidden}>{escape(target.reference, quote=False)}</definedName>')
+    opened = re.sub(rb"<definedNames ?/>", b"<definedNames></definedNames>", workbook)
+    return opened.replace(b"<definedNames>", "".join(elements).encode()) if names else workbook
 
 
 def _cut_chart(part: bytes) -> tuple[bytes, list[str]]:

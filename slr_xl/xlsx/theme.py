@@ -1,12 +1,13 @@
 """Every style, by the role that it plays."""
 
 import re
+from functools import cache
 from typing import Any
 
 from openpyxl.cell.cell import Cell
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
-from openpyxl.styles import Alignment, Border, Font, PatternFill, Protection, Side
+from openpyxl.styles import Alignment, Border, Color, Font, PatternFill, Protection, Side
 from openpyxl.styles.cell_style import StyleArray
 from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.worksheet.worksheet import Worksheet
@@ -141,11 +142,14 @@ def write_with_subscripts(cell: Any, text: str, subscript: re.Pattern[str]) -> N
         write_text(cell, text)
         return
     font = cell.font
-    level, low = (
-        InlineFont(font.name, sz=font.sz, color=font.color, vertAlign=height) for height in (None, "subscript")
-    )
+    level, low = (_inline_font(font.name, font.sz, font.color.rgb, height) for height in (None, "subscript"))
     runs = [TextBlock(low if index % 2 else level, piece) for index, piece in enumerate(pieces) if piece]
     cell.value = CellRichText(runs)
+
+
+@cache
+def _inline_font(name: str, size: float, colour: str, height: Any) -> InlineFont:
+    return InlineFont(name, sz=size, color=Color(colour), vertAlign=height)
 
 
 def write_value(cell: Any, value: Any) -> None:

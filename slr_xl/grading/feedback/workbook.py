@@ -71,6 +71,7 @@ class Feedback:
         whole, data = lay_out(book.workbook, solution)
         whole.cells += book.cells
         whole.conditions += book.conditions
+        whole.names |= book.names
         whole.titles |= book.titles
         whole.row_heights |= book.row_heights
         return _Form(Template(whole), first_page, marked_sheet, data)
