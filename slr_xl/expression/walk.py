@@ -1,6 +1,7 @@
 """Following expressions through the steps that they use."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from slr_xl.expression.functions import IF
@@ -34,6 +35,7 @@ def steps_in(roots: Iterable[Expr], *, stable: bool = False) -> list[Step]:
 def rebind(step: Step, replacements: Mapping[Expr, Expr], name: str) -> Step:
     """`step` with some nodes replaced, as one new step. Steps between it and them are spelled out in it."""
 
+    @cache
     def replaced(node: Expr, stable: bool) -> Expr:
         if node in replacements:
             return replacements[node]

@@ -129,5 +129,5 @@ class Table:
 
 def _as_column(value: Any, length: int) -> Any:
     if isinstance(value, np.ndarray) and value.ndim:
-        return value[:length]
+        return value if len(value) == length else value[:length]
     return np.array(value, object if isinstance(value, str) else float).repeat(length)

@@ -126,7 +126,8 @@ class Rows:
         for first, after in _chunks(offset + start, offset + stop):
             if splicer is None or splicer.digits != len(str(first)):
                 splicer = Splicer(row.split(_GAP), len(str(first)), min(_CHUNK, stop - start))
-            gaps = [column[first - offset : after - offset] for column in columns]
+            chunks = {id(column): column[first - offset : after - offset] for column in columns}
+            gaps = [chunks[id(column)] for column in columns]
             for index, is_plain in enumerate(shape):
                 if not is_plain:
                     gaps[index] = _texts(gaps[index].tolist(), partial(self._endings, index))

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 from html import escape
 from types import SimpleNamespace
 from typing import Any
@@ -127,9 +126,10 @@ class SheetXml:
 def conditional_formats(book: LiveBook) -> dict[Worksheet, bytes]:
     """Return the XML of each sheet's conditional formats, and add their styles to the workbook."""
     workbook: Any = book.workbook
-    # Styles are told apart by identity first, as comparing them is slow.
-    styles = {id(condition.style): condition.style for condition in book.conditions}
-    numbers = {key: workbook._differential_styles.add(style) for key, style in styles.items()}
+    # Styles are told apart by identity, as openpyxl's way of comparing them is slow.
+    listed, styles = workbook._differential_styles.styles, {id(each.style): each.style for each in book.conditions}
+    numbers = {key: number for number, key in enumerate(styles, len(listed))}
+    listed += styles.values()
     xml = {}
     for sheet in book.titles:
         rules = defaultdict(list)
@@ -147,13 +147,12 @@ def conditional_formats(book: LiveBook) -> dict[Worksheet, bytes]:
 
 
 def _run(block: Any) -> bytes:
-    """Return the XML of a stretch of text in one font."""
-    return b'<r>%b<t xml:space="preserve">%b</t></r>' % (_font(block.font), escape(block.text, quote=False).encode())
-
-
-@cache
-def _font(font: Any) -> Any:
-    return tostring(font.to_tree("rPr"))
+    """Return the XML of a stretch of text from `write_with_subscripts`."""
+    font = block.font
+    look = f'<rFont val="{font.rFont}"/><color rgb="{font.color.rgb}"/><sz val="{font.sz:g}"/>'
+    if font.vertAlign:
+        look += f'<vertAlign val="{font.vertAlign}"/>'
+    return f'<r><rPr>{look}</rPr><t xml:space="preserve">{escape(block.text, quote=False)}</t></r>'.encode()
 
 
 def _as_openpyxl_writes(cell: Any) -> Any:

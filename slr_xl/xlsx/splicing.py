@@ -4,13 +4,12 @@ Texts are arrays whose items are runs of bytes of one length, which numpy calls 
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 
 from slr_xl.xlsx.places import ROW
-from slr_xl.xlsx.stored import number_list
 
 _LONGEST_NUMBER = len("-1.2345678901234567e-100")
 _PADDING = np.zeros(_LONGEST_NUMBER)
@@ -34,10 +33,11 @@ class Splicer:
         count = len(row_numbers)
         listed_rows = orjson.dumps(np.arange(row_numbers.start, row_numbers.stop), option=orjson.OPT_SERIALIZE_NUMPY)
         stamps = _runs(listed_rows, self.digits)[1 :: self.digits + 1]
-        numbers = _Numbers([gap for gap in gaps if not _is_text(gap)], count)
+        numbers = _numbers([gap for gap in gaps if not _is_text(gap)], count)
 
-        fixed_length = sum(piece.length for piece in self._pieces) + sum(gap.itemsize for gap in filter(_is_text, gaps))
-        row_lengths = fixed_length + numbers.lengths.sum(axis=0)
+        row_lengths = np.full(count, sum(piece.length for piece in self._pieces))
+        for gap in gaps:
+            row_lengths += gap.itemsize if _is_text(gap) else numbers[id(gap)].lengths
         size = row_lengths.sum()
         if size > len(self._buffer):
             self._buffer = np.empty(2 * size, np.uint8)
@@ -48,14 +48,13 @@ class Splicer:
             _runs(xml, texts.itemsize)[places] = texts
             np.add(places, lengths, out=places)
 
-        column = 0
         for piece, gap in zip(self._pieces, gaps, strict=False):
             if _is_text(gap):
                 write(piece.stamped(stamps), piece.length)
                 write(gap, gap.itemsize)
             else:
-                write(piece.stamped(stamps, numbers.texts(column)), piece.length + numbers.lengths[column])
-                column += 1
+                texts, lengths = numbers[id(gap)]
+                write(piece.stamped(stamps, texts), piece.length + lengths)
         write(self._pieces[-1].stamped(stamps), 0)
         return xml.data
 
@@ -86,19 +85,20 @@ class _Piece:
         return self._with_number[:count]
 
 
-class _Numbers:
-    """The text of some columns of numbers. `lengths` is indexed by column and then by row."""
+class _Numbers(NamedTuple):
+    texts: Any
+    """Each number's text with whatever follows it, up to the length of the longest."""
+    lengths: Any
 
-    def __init__(self, columns: list[Any], rows: int) -> None:
-        listed = number_list(np.concatenate([*columns, _PADDING]))
-        ends = _commas(listed)[: len(columns) * rows]
-        self._runs = _runs(listed, _LONGEST_NUMBER)
-        self._starts = np.append(0, ends + 1)[:-1].reshape(-1, rows)
-        self.lengths = ends.reshape(-1, rows) - self._starts
 
-    def texts(self, column: int) -> Any:
-        """Return each number with whatever follows it, up to the length of the longest."""
-        return self._runs[self._starts[column]]
+def _numbers(columns: list[Any], rows: int) -> dict[int, _Numbers]:
+    """Return each column as text, by its id. One that is shown twice is turned into text once."""
+    distinct = {id(column): column for column in columns}
+    listed = orjson.dumps(np.concatenate([*distinct.values(), _PADDING]), option=orjson.OPT_SERIALIZE_NUMPY)
+    ends = _commas(listed)[: len(distinct) * rows]
+    starts = np.append(0, ends)[:-1] + 1
+    texts, lengths = _runs(listed, _LONGEST_NUMBER)[starts].reshape(-1, rows), (ends - starts).reshape(-1, rows)
+    return dict(zip(distinct, map(_Numbers, texts, lengths), strict=True))
 
 
 def _is_text(array: Any) -> bool:
