@@ -1,8 +1,6 @@
 """`python -m slr_xl` is the `slr-xl` command."""
 
-import sys
-
-from slr_xl.cli import main
+from slr_xl.cli import run
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run()
