@@ -55,10 +55,8 @@ class _Writer:
         return written[node]
 
     def _named(self, node: Expr, whole: bool) -> _Text:
-        if node in self.fixed:
-            return _literal(self.fixed[node])
         if self._is_fixed(node):
-            return _literal(np.asarray(Values(self.fixed).of(node)).item())
+            return _literal(np.asarray(self._value(node)).item())
         if (reference := self.refer(node, whole)) is not None:
             return reference, _ATOM
         if isinstance(node, Step) and node.is_column:
@@ -70,7 +68,7 @@ class _Writer:
         if (reference := self.refer(call, whole)) is not None:
             return reference, _ATOM
         if function is IF and self._is_fixed(args[0]):
-            return self.write(args[1] if Values(self.fixed).of(args[0]) else args[2], whole)
+            return self.write(args[1] if self._value(args[0]) else args[2], whole)
         if function is SUBTRACT and self.fixed.get(args[1]) == 0:
             return self.write(args[0], whole)
 
@@ -90,6 +88,12 @@ class _Writer:
         if "(" in function.spelling or not texts:
             return function.spelling.format(*texts), _ATOM
         return f"{function.spelling}({','.join(texts)})", _ATOM
+
+    def _value(self, node: Expr) -> Any:
+        """Return the value of a node that is fixed."""
+        if isinstance(node, Constant):
+            return node.value
+        return self.fixed[node] if node in self.fixed else Values(self.fixed).of(node)
 
     def _is_fixed(self, node: Expr) -> bool:
         if isinstance(node, Call):

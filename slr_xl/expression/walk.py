@@ -96,16 +96,17 @@ class Variant:
         return self._adapt(Step(self._prefix + node.name, expr, node.label, node.symbol, stable=stable, needs=needs))
 
 
-def likely_length(node: Expr, lengths: Mapping[Expr, float]) -> float:
-    """About how many characters the longest text of `node` has, given that of some of its parts."""
+def likely_length(node: Expr, lengths: dict[Expr, float]) -> float:
+    """Return about how long the longest text of `node` is. `lengths` has that of some parts, and gains its steps'."""
     if node in lengths:
         return lengths[node]
     if isinstance(node, Constant):
         return len(str(node.value))
     if isinstance(node, Step):
-        return likely_length(node.expr, lengths)
+        lengths[node] = likely_length(node.expr, lengths)
+        return lengths[node]
     if isinstance(node, Call) and node.function is JOIN:
-        return sum(likely_length(arg, lengths) for arg in node.args)
+        return sum([likely_length(arg, lengths) for arg in node.args])
     if isinstance(node, Call) and node.function is IF:
         return max(likely_length(arg, lengths) for arg in node.args[1:])
     return _NUMBER_LENGTH

@@ -77,7 +77,8 @@ class Page:
 
     def at_least(self, height: float) -> None:
         dimensions = self.sheet.row_dimensions[self.row]
-        dimensions.height = min(max(dimensions.height or 0, round(height)), _TALLEST_ROW)
+        if round(height) > (dimensions.ht or 0):
+            dimensions.ht = min(round(height), _TALLEST_ROW)
 
     def next(self) -> None:
         self.row += 1

@@ -20,7 +20,7 @@ from slr_xl.xlsx.rows import Results, Rows
 from slr_xl.xlsx.stored import cell_ending, formula_element, style_attribute
 
 _MANY_ROWS = 1000
-_AFTER_FORMATS = re.compile(rb"(?=<(dataValidations|hyperlinks|printOptions|pageMargins))")
+_AFTER_FORMATS = re.compile(rb"(?=<(conditionalFormatting|dataValidations|hyperlinks|printOptions|pageMargins))")
 
 
 class _Cells:
@@ -48,10 +48,11 @@ class SheetXml:
     """Takes the cells out of a sheet. Once openpyxl has written what is left, give that to `frame_with`."""
 
     def __init__(self, book: LiveBook, sheet: Any, conditional_formats: bytes) -> None:
-        self._conditional_formats = conditional_formats
+        self._after_cells = _take_merged_cells(sheet) + conditional_formats
         self._first = self._last = _Cells()
         self._pieces: list[_Cells | Rows | Input] = [self._first]
         self._live = {(cell.row, cell.column): cell for cell in book.cells if cell.sheet is sheet}
+        self._styles: dict[bytes, str] = {}
         self._heights = book.row_heights.get(sheet, {})
         tables = {table.first_row: table for table in book.tables if table.sheet is sheet}
         self.is_long = any(table.rows > _MANY_ROWS for table in tables.values())
@@ -78,8 +79,8 @@ class SheetXml:
         before, marker, after = head.partition(b'<dimension ref="')
         head = before + marker + self._dimension.encode() + after[after.index(b'"') :]
         self._first.around[0] = head + b"<sheetData>" + self._first.around[0]
-        # The schema puts conditional formats before these, and every sheet has margins.
-        tail = _AFTER_FORMATS.sub(lambda _: self._conditional_formats, tail, count=1)
+        # The schema puts merged cells and conditional formats before these, and every sheet has margins.
+        tail = _AFTER_FORMATS.sub(lambda _: self._after_cells, tail, count=1)
         self._last.add(b"</sheetData>" + tail)
 
     def render(self, values: Values, tables: dict[Table, Results]) -> Iterator[bytes | memoryview]:
@@ -111,7 +112,10 @@ class SheetXml:
         self._last.add(b"</row>")
 
     def _add_cell(self, cell: Any) -> None:
-        start, value = f'<c r="{cell.coordinate}"{style_attribute(cell)}'.encode(), cell.value
+        look = bytes(cell._style or b"")
+        if look not in self._styles:
+            self._styles[look] = style_attribute(cell)
+        start, value = f'<c r="{cell.coordinate}"{self._styles[look]}'.encode(), cell.value
         if live := self._live.get((cell.row, cell.column)):
             self._last.add(start)
             self._last.add_gap(live)
@@ -144,6 +148,13 @@ def conditional_formats(book: LiveBook) -> dict[Worksheet, bytes]:
         ]
         xml[sheet] = "".join(blocks).encode()
     return xml
+
+
+def _take_merged_cells(sheet: Any) -> bytes:
+    """Return the XML of the sheet's merged cells, which openpyxl then no longer has."""
+    merged = "".join(sorted(f'<mergeCell ref="{area.coord}"/>' for area in sheet.merged_cells.ranges))
+    sheet.merged_cells.ranges.clear()
+    return f"<mergeCells>{merged}</mergeCells>".encode() if merged else b""
 
 
 def _run(block: Any) -> bytes:

@@ -31,6 +31,7 @@ import slr_xl
 RANDOM = np.random.default_rng(2024)
 REPORTS = int(os.environ.get("REPORTS", "1000"))
 LARGE = 50_000
+ROUNDS = 21
 
 
 def data(rows):
@@ -110,11 +111,14 @@ def large(folder):
 
     in_a_new_process(our_first_calls, folder)
     (folder / "copy").write_bytes(pickle.dumps(peers.read(folder / "first.xlsx")))
-    rounds = [in_a_new_process(our_first_calls, folder) | in_a_new_process(their_first_calls, folder) for _ in range(5)]
+    rounds = [
+        in_a_new_process(our_first_calls, folder) | in_a_new_process(their_first_calls, folder) for _ in range(ROUNDS)
+    ]
     theirs = {name: statistics.median(taken[name] for taken in rounds) for name in rounds[0]}
     first, later, peak = (theirs.pop(name) for name in ("first", "later", "peak"))
     show(
-        f"One report of {LARGE:,} rows, each library's first call in a process, median of 5", {"slr_xl": first} | theirs
+        f"One report of {LARGE:,} rows, each library's first call in a process, median of {ROUNDS}",
+        {"slr_xl": first} | theirs,
     )
     print(f"  Our second, which reuses the layout: {later * 1000:,.0f} ms. Our process's peak memory: {peak:.0f} MB")
 
