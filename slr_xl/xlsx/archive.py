@@ -28,8 +28,8 @@ _LOCAL = b"PK\3\4"
 _POSITION = struct.Struct("<10xI")
 _FIRST_OF_1980 = 33
 _RAW_DEFLATE = -15
-# In a long table each row repeats the one above, so a window of more than 4 KB is slower and no smaller.
-_RAW_DEFLATE_OF_ROWS = -12
+# In a long table each row repeats the one above, so a window of more than 2 KB is slower and no smaller.
+_RAW_DEFLATE_OF_ROWS = -11
 
 
 class Part(NamedTuple):

@@ -20,7 +20,8 @@ from slr_xl.xlsx.rows import Results, Rows
 from slr_xl.xlsx.stored import cell_ending, formula_element, style_attribute
 
 _MANY_ROWS = 1000
-_AFTER_FORMATS = re.compile(rb"(?=<(conditionalFormatting|dataValidations|hyperlinks|printOptions|pageMargins))")
+# The schema puts merged cells and conditional formats before these, and every sheet has margins.
+_PLACE_OF_TAIL = re.compile(rb"(?=<(conditionalFormatting|dataValidations|hyperlinks|printOptions|pageMargins))")
 
 
 class _Cells:
@@ -47,8 +48,8 @@ class _Cells:
 class SheetXml:
     """Takes the cells out of a sheet. Once openpyxl has written what is left, give that to `frame_with`."""
 
-    def __init__(self, book: LiveBook, sheet: Any, conditional_formats: bytes) -> None:
-        self._after_cells = _take_merged_cells(sheet) + conditional_formats
+    def __init__(self, book: LiveBook, sheet: Any, tail: bytes) -> None:
+        self._tail = tail
         self._first = self._last = _Cells()
         self._pieces: list[_Cells | Rows | Input] = [self._first]
         self._live = {(cell.row, cell.column): cell for cell in book.cells if cell.sheet is sheet}
@@ -75,13 +76,11 @@ class SheetXml:
 
     def frame_with(self, xml: bytes) -> None:
         head, _, rest = xml.partition(b"<sheetData")
-        tail = rest.partition(b"</sheetData>" if b"</sheetData>" in rest else b"/>")[2]
+        foot = rest.partition(b"</sheetData>" if b"</sheetData>" in rest else b"/>")[2]
         before, marker, after = head.partition(b'<dimension ref="')
         head = before + marker + self._dimension.encode() + after[after.index(b'"') :]
         self._first.around[0] = head + b"<sheetData>" + self._first.around[0]
-        # The schema puts merged cells and conditional formats before these, and every sheet has margins.
-        tail = _AFTER_FORMATS.sub(lambda _: self._after_cells, tail, count=1)
-        self._last.add(b"</sheetData>" + tail)
+        self._last.add(b"</sheetData>" + _PLACE_OF_TAIL.sub(lambda _: self._tail, foot, count=1))
 
     def render(self, values: Values, tables: dict[Table, Results]) -> Iterator[bytes | memoryview]:
         """Yield the sheet's XML, given each table's results."""
@@ -125,36 +124,6 @@ class SheetXml:
             self._last.add(start + b' t="inlineStr"><is>%b</is></c>' % b"".join(map(_run, value)))
         else:
             self._last.add(_as_openpyxl_writes(cell))
-
-
-def conditional_formats(book: LiveBook) -> dict[Worksheet, bytes]:
-    """Return the XML of each sheet's conditional formats, and add their styles to the workbook."""
-    workbook: Any = book.workbook
-    # Styles are told apart by identity, as openpyxl's way of comparing them is slow.
-    listed, styles = workbook._differential_styles.styles, {id(each.style): each.style for each in book.conditions}
-    numbers = {key: number for number, key in enumerate(styles, len(listed))}
-    listed += styles.values()
-    xml = {}
-    for sheet in book.titles:
-        rules = defaultdict(list)
-        conditions = [condition for condition in book.conditions if condition.sheet is sheet]
-        for priority, condition in enumerate(conditions, sheet.conditional_formatting.max_priority + 1):
-            start = f'<cfRule type="expression" priority="{priority}" dxfId="{numbers[id(condition.style)]}">'
-            rules[condition.cells].append(
-                f"{start}<formula>{escape(condition.written, quote=False)}</formula></cfRule>"
-            )
-        blocks = [
-            f'<conditionalFormatting sqref="{cells}">{"".join(rules[cells])}</conditionalFormatting>' for cells in rules
-        ]
-        xml[sheet] = "".join(blocks).encode()
-    return xml
-
-
-def _take_merged_cells(sheet: Any) -> bytes:
-    """Return the XML of the sheet's merged cells, which openpyxl then no longer has."""
-    merged = "".join(sorted(f'<mergeCell ref="{area.coord}"/>' for area in sheet.merged_cells.ranges))
-    sheet.merged_cells.ranges.clear()
-    return f"<mergeCells>{merged}</mergeCells>".encode() if merged else b""
 
 
 def _run(block: Any) -> bytes:

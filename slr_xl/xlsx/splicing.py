@@ -108,7 +108,7 @@ def _is_text(array: Any) -> bool:
 def _commas(listed: bytes) -> Any:
     """Return where the commas are. The shortest number is 0.0, so four bytes hold at most one and are tried at once."""
     fours = (np.frombuffer(listed, np.uint8, len(listed) // 4 * 4) == ord(",")).view("<u4")
-    found = np.flatnonzero(fours != 0)
+    found = np.flatnonzero(fours.astype(bool))
     # Multiplying brings 0, 1, 2 or 3 into the top byte, according to which byte is set.
     return 4 * found + (fours[found] * np.uint32(0x00010203) >> 24)
 

@@ -14,7 +14,8 @@ from slr_xl.xlsx.package import part_name, parts_of
 from slr_xl.xlsx.places import LiveCell, Target
 from slr_xl.xlsx.rows import Results
 from slr_xl.xlsx.saving import CHART_PART
-from slr_xl.xlsx.sheet_xml import SheetXml, conditional_formats
+from slr_xl.xlsx.sheet_tails import take_tails
+from slr_xl.xlsx.sheet_xml import SheetXml
 from slr_xl.xlsx.stored import chart_text, split_chart
 
 _WORKBOOK = "xl/workbook.xml"
@@ -24,7 +25,7 @@ class Template:
     """Takes over a finished `LiveBook`, and gives the same cells as `fill` and `save` would."""
 
     def __init__(self, book: LiveBook) -> None:
-        sheets = {sheet: SheetXml(book, sheet, formats) for sheet, formats in conditional_formats(book).items()}
+        sheets = {sheet: SheetXml(book, sheet, tail) for sheet, tail in take_tails(book).items()}
         parts = parts_of(book.workbook)
         parts[_WORKBOOK] = _with_names(parts[_WORKBOOK], book.names)
         self._book = book
