@@ -13,7 +13,7 @@ _LONGEST_STEM_BYTES = 120
 
 def printable(text: str) -> str:
     """One line that is safe in a terminal and in XML."""
-    return _UNPRINTABLE.sub(" ", text)
+    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
 
 
 def counted(count: int, noun: str) -> str:

@@ -53,9 +53,10 @@ class Equals:
         last = values[:, previous]
         has_doubled = abs(last - 2 * values[:, earlier]) <= _DOUBLING * abs(last)
         lowest, highest = (pick.reduce(numbers, axis=1, keepdims=True) for pick in (np.fmin, np.fmax))
-        rounding = np.minimum(0.5 * 10.0 ** -_decimals(own), 0.5 * abs(own))
+        decimals = _decimals(own)
+        rounding = np.minimum(0.5 * 10.0**-decimals, 0.5 * abs(own))
         body = counted[: np.clip(len(counted) - _MOST_STATISTICS, _MOST_STATISTICS, _ROWS_SAMPLED)]
-        has_more_decimals = _decimals(own) > _decimals(numbers[:, body]).max(axis=1, keepdims=True)
+        has_more_decimals = decimals > _decimals(numbers[:, body]).max(axis=1, keepdims=True)
 
         def record(counts: Indexes, matches: Mask, terms: Floats) -> None:
             counts[rows] = np.maximum(counts[rows], np.where(matches, terms.clip(max=255), 0))
@@ -117,8 +118,14 @@ def _sums(numbers: Floats, is_known: Mask, starts: Indexes, stops: Indexes) -> l
 
 def _decimals(values: Floats) -> Indexes:
     """Return how many decimals each value needs, up to 12."""
-    scaled = values[..., np.newaxis] * 10.0 ** np.arange(12)
-    return np.asarray((abs(scaled - np.round(scaled)) > 1e-12 * abs(scaled)).sum(axis=-1))
+    counts = np.zeros(values.shape, int)
+    for decimals in range(12):
+        scaled = values * 10.0**decimals
+        needs_more = abs(scaled - np.round(scaled)) > 1e-12 * abs(scaled)
+        if not needs_more.any():
+            break
+        counts += needs_more
+    return counts
 
 
 @np.errstate(all="ignore")
