@@ -65,6 +65,12 @@ def cells_of(workbook):
     }
 
 
+def names_and_merges_of(path):
+    workbook = openpyxl.load_workbook(path)
+    names = {name: (defined.attr_text, defined.hidden) for name, defined in workbook.defined_names.items()}
+    return names, [sorted(map(str, sheet.merged_cells.ranges)) for sheet in workbook]
+
+
 def conditional_formats_of(path):
     return [
         (sheet.title, str(area.cells), rule.priority, rule.formula, rule.dxf)
@@ -83,8 +89,11 @@ def test_both_ways_write_the_same_cells(n, path, tmp_path):
     save(workbook, path)
     save_report(result, fast := tmp_path / "fast.xlsx", **options)
     assert cells_of(openpyxl.load_workbook(fast)) == cells_of(openpyxl.load_workbook(path))
+    with_runs = [cells_of(openpyxl.load_workbook(file, rich_text=True)) for file in (fast, path)]
+    assert with_runs[0] == with_runs[1]
     assert cells_of(stored(fast)) == cells_of(stored(path))
     assert charts_of(fast) == charts_of(path)
+    assert names_and_merges_of(fast) == names_and_merges_of(path)
     assert conditional_formats_of(fast) == conditional_formats_of(path) != []
 
 

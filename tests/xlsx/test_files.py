@@ -1,15 +1,18 @@
 import errno
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import openpyxl
 import pytest
 
-from slr_xl import InputError, save_report
+from slr_xl import InputError, fit, save_report
 from slr_xl.report import examples
 from slr_xl.xlsx.archive import seal_of
 from slr_xl.xlsx.files import check_replaceable, write_file
+from tests.support.samples import noisy_line
 from tests.support.tools import PROJECT
 from tests.support.workbooks import parts_of, write_parts
 
@@ -39,6 +42,27 @@ def test_a_failed_write_harms_nothing(method, error, cause, ours, monkeypatch):
     monkeypatch.undo()
     assert list(ours.parent.iterdir()) == [ours]
     assert ours.read_bytes() == before
+
+
+def test_a_failure_while_the_content_is_being_made_harms_nothing(ours):
+    def stop_halfway(file):
+        file.write(bytes(1_000_000))
+        raise KeyboardInterrupt
+
+    before = ours.read_bytes()
+    with pytest.raises(KeyboardInterrupt):
+        write_file(ours, stop_halfway)
+    assert (list(ours.parent.iterdir()), ours.read_bytes()) == ([ours], before)
+
+
+def test_a_long_report_is_the_same_on_disk_and_in_a_stream_that_cannot_seek(tmp_path):
+    result, received = fit(*noisy_line(1500)), []
+    save_report(result, tmp_path / "long.xlsx")
+    save_report(result, SimpleNamespace(write=received.append))
+    assert b"".join(received) == (tmp_path / "long.xlsx").read_bytes()
+    assert seal_of(tmp_path / "long.xlsx")
+    with zipfile.ZipFile(tmp_path / "long.xlsx") as archive:
+        assert archive.testzip() is None
 
 
 def test_bad_destinations(tmp_path):
