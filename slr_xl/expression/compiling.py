@@ -29,19 +29,20 @@ def is_choice(call: Call) -> bool:
 
 def compiled(form: Expr) -> Callable[[Any], Any]:
     """Return a function from the values of steps and inputs to the value of `form`."""
-    source = _Source()
-    body = source.of(form, set())
-    function: Callable[[Any], Any] = eval(f"lambda values: {body}", source.scope)
-    return function
+    return _function("values", form, set())
 
 
 @cache
 def _shared(build: Callable[..., Call], count: int) -> Callable[..., Any]:
     """Return the function that `build` describes. One function in much use is faster than many copies of it."""
     parameters: list[Expr] = [Input("parameter") for _ in range(count)]
+    return _function(", ".join(map(_variable, parameters)), build(*parameters), set(parameters))
+
+
+def _function(parameters: str, form: Expr, known: set[Expr]) -> Callable[..., Any]:
     source = _Source()
-    body = source.of(build(*parameters), set(parameters))
-    function: Callable[..., Any] = eval(f"lambda {', '.join(map(_variable, parameters))}: {body}", source.scope)
+    body = source.of(form, known)
+    function: Callable[..., Any] = eval(f"lambda {parameters}: {body}", source.scope)
     return function
 
 

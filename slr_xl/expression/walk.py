@@ -106,7 +106,7 @@ def likely_length(node: Expr, lengths: dict[Expr, float]) -> float:
         lengths[node] = likely_length(node.expr, lengths)
         return lengths[node]
     if isinstance(node, Call) and node.function is JOIN:
-        return sum([likely_length(arg, lengths) for arg in node.args])
+        return sum(likely_length(arg, lengths) for arg in node.args)
     if isinstance(node, Call) and node.function is IF:
         return max(likely_length(arg, lengths) for arg in node.args[1:])
     return _NUMBER_LENGTH

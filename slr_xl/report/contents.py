@@ -106,14 +106,14 @@ class Layout:
         return lengths
 
 
-def default_x(inputs: dict[Any, Any]) -> float:
+def default_x(values: Values) -> float:
     """Return the x that a report predicts at unless it is told one: the middle x, or the period after the last date."""
-    x = inputs[s.x_typed]
+    x = values[s.x_typed]
     if not len(x):
         return math.nan
-    if not inputs[v.x_is_date]:
+    if not values[v.x_is_date]:
         return float(np.partition(x, len(x) // 2)[len(x) // 2])
-    values, last = Values(inputs), float(x.max())
+    last = float(x.max())
     months = _MONTHS_IN.get(values.of(v.period))
     return last + (values.of(v.period_days) if months is None else _days_in_months_after(last, months))
 

@@ -25,7 +25,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Axis:
+class ChartAxis:
     side: str
     """b for the bottom, or l for the left."""
     title: str | Link = ""
@@ -69,13 +69,13 @@ def series(index: int, name: str | Link, *children: str) -> str:
     return element("ser", settings(idx=index, order=index), element("tx", label), *children)
 
 
-def category_axis(axis: Axis) -> str:
+def category_axis(axis: ChartAxis) -> str:
     """Return the x axis of a chart with bars."""
     every_name = settings(tickLblSkip=1) if axis.shows_every_name else ""
     return element("catAx", _axis(axis, is_y=False), settings(lblOffset=100), every_name)
 
 
-def value_axis(axis: Axis, *, is_y: bool) -> str:
+def value_axis(axis: ChartAxis, *, is_y: bool) -> str:
     spacing = settings(majorUnit=axis.ticks[1] - axis.ticks[0]) if axis.ticks else ""
     return element("valAx", _axis(axis, is_y=is_y), spacing)
 
@@ -96,7 +96,7 @@ def chart_space(title: str, plot_area: str, legend: str) -> str:
     return f"<chartSpace {namespaces}>{settings(roundedCorners=0)}{chart}{frame}</chartSpace>"
 
 
-def _axis(axis: Axis, *, is_y: bool) -> str:
+def _axis(axis: ChartAxis, *, is_y: bool) -> str:
     """Return what the two kinds of axis have in common."""
     own_id, other_id = (20, 10) if is_y else (10, 20)
     scaling = settings(orientation="maxMin" if axis.is_reversed else "minMax")

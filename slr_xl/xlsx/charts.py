@@ -9,7 +9,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from slr_xl.expression import Named
 from slr_xl.xlsx import chart_xml as xml
-from slr_xl.xlsx.chart_xml import Axis, Link, element, settings
+from slr_xl.xlsx.chart_xml import ChartAxis, Link, element, settings
 from slr_xl.xlsx.live import LiveBook
 from slr_xl.xlsx.package import WrittenChart
 from slr_xl.xlsx.theme import INK, ORANGE
@@ -97,8 +97,8 @@ def add_bar_chart(
         element("val", _numbers(book, bars.y)),
     )
     # The first name goes at the top, and so the scale must cross at the last.
-    names = Axis("l", crosses="autoZero", is_reversed=True, shows_every_name=True)
-    scale = Axis("b", _text(book, design.y_title), design.y_format, crosses="max", labels="nextTo", ticks=ticks)
+    names = ChartAxis("l", crosses="autoZero", is_reversed=True, shows_every_name=True)
+    scale = ChartAxis("b", _text(book, design.y_title), design.y_format, crosses="max", labels="nextTo", ticks=ticks)
     axes = xml.category_axis(names) + xml.value_axis(scale, is_y=True)
     _place(sheet, cells, design, _bar_plot("bar", series, gap=50) + axes)
 
@@ -112,9 +112,9 @@ def _place(sheet: Worksheet, cells: str, design: Chart, plot_area: str) -> None:
     sheet.add_chart(WrittenChart(xml.chart_space(design.title, plot_area, legend), design.alt_text, anchor))
 
 
-def _axes(book: LiveBook, design: Chart) -> tuple[Axis, Axis]:
-    x_axis = Axis("b", _text(book, design.x_title), design.x_format, "autoZero" if design.axis_at_zero else "min")
-    return x_axis, Axis("l", _text(book, design.y_title), design.y_format)
+def _axes(book: LiveBook, design: Chart) -> tuple[ChartAxis, ChartAxis]:
+    x_axis = ChartAxis("b", _text(book, design.x_title), design.x_format, "autoZero" if design.axis_at_zero else "min")
+    return x_axis, ChartAxis("l", _text(book, design.y_title), design.y_format)
 
 
 def _bar_plot(direction: str, series: str, gap: int) -> str:

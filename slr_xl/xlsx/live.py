@@ -130,6 +130,14 @@ class LiveBook:
         for action in self._at_finish:
             action()
 
+    def take_in(self, other: "LiveBook") -> None:
+        """Add a finished layout of the same workbook without tables or charts, so that one `Template` serves both."""
+        self.cells += other.cells
+        self.conditions += other.conditions
+        self.names |= other.names
+        self.titles |= other.titles
+        self.row_heights |= other.row_heights
+
     def _add(self, cell: Cell, node: Expr, form: Expr | None, gate: Expr | None, otherwise: Any) -> LiveCell:
         sheet = cell.parent
         assert isinstance(sheet, Worksheet)

@@ -54,7 +54,7 @@ class SavedWorkbook:
                 self._xml = archive.read(self._main)
                 for name in dict.fromkeys(archive.namelist()):
                     if name != self._main:
-                        _copy(archive, name, self._copy)
+                        _copy_part(archive, name, self._copy)
             self._sections = {section.name: section for section in _outline(self._xml).children}
             self._prefix = self._sections["sheets"].prefix
         except _UNREADABLE as error:
@@ -86,7 +86,7 @@ class SavedWorkbook:
         return self._content.getvalue()
 
 
-def _copy(source: zipfile.ZipFile, name: str, target: Archive) -> None:
+def _copy_part(source: zipfile.ZipFile, name: str, target: Archive) -> None:
     """Compress a part anew, a megabyte at a time, since a long sheet's XML may take gigabytes."""
     with source.open(name) as content:
         target.add_long(name, iter(partial(content.read, 2**20), b""))

@@ -10,6 +10,7 @@ import numpy as np
 import orjson
 
 from slr_xl.xlsx.places import ROW
+from slr_xl.xlsx.stored import number_list
 
 _LONGEST_NUMBER = len("-1.2345678901234567e-100")
 _PADDING = np.zeros(_LONGEST_NUMBER)
@@ -94,9 +95,9 @@ class _Numbers(NamedTuple):
 def _numbers(columns: list[Any], rows: int) -> dict[int, _Numbers]:
     """Return each column as text, by its id. One that is shown twice is turned into text once."""
     distinct = {id(column): column for column in columns}
-    listed = orjson.dumps(np.concatenate([*distinct.values(), _PADDING]), option=orjson.OPT_SERIALIZE_NUMPY)
+    listed = number_list(np.concatenate([*distinct.values(), _PADDING]))
     ends = _commas(listed)[: len(distinct) * rows]
-    starts = np.append(0, ends)[:-1] + 1
+    starts = np.append(0, ends + 1)[:-1]
     texts, lengths = _runs(listed, _LONGEST_NUMBER)[starts].reshape(-1, rows), (ends - starts).reshape(-1, rows)
     return dict(zip(distinct, map(_Numbers, texts, lengths), strict=True))
 

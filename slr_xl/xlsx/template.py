@@ -68,12 +68,14 @@ class Template:
 
 def _with_names(workbook: bytes, names: dict[str, Target]) -> bytes:
     """Return the workbook's part with these names before its own."""
+    if not names:
+        return workbook
     elements = ["<definedNames>"]
     for name, target in names.items():
         hidden = "" if target.is_public else ' hidden="1"'
         elements.append(f'<definedName name="{name}"{hidden}>{escape(target.reference, quote=False)}</definedName>')
     opened = re.sub(rb"<definedNames ?/>", b"<definedNames></definedNames>", workbook)
-    return opened.replace(b"<definedNames>", "".join(elements).encode()) if names else workbook
+    return opened.replace(b"<definedNames>", "".join(elements).encode())
 
 
 def _cut_chart(part: bytes) -> tuple[bytes, list[str]]:

@@ -69,9 +69,5 @@ class Feedback:
         if solution is None:
             return _Form(Template(book), first_page, marked_sheet, None)
         whole, data = lay_out(book.workbook, solution)
-        whole.cells += book.cells
-        whole.conditions += book.conditions
-        whole.names |= book.names
-        whole.titles |= book.titles
-        whole.row_heights |= book.row_heights
+        whole.take_in(book)
         return _Form(Template(whole), first_page, marked_sheet, data)

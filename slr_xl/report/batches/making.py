@@ -6,7 +6,7 @@ from typing import Any
 
 from slr_xl.data import Group, ReadOptions, Sample, read_samples
 from slr_xl.errors import InputError
-from slr_xl.expression import as_expr
+from slr_xl.expression import Values, as_expr
 from slr_xl.regression import findings, flagged_rows
 from slr_xl.regression.result import Result
 from slr_xl.report.batches.entry import RESULTS, Entry, forecast_of
@@ -87,7 +87,7 @@ def _report(order: Order, entry: Entry, sample: Sample) -> bytes:
     for name in RESULTS:
         setattr(entry, name, getattr(result, name))
     entry.slope_of = _slope_of(entry, analysis)
-    predictions = result.predict(analysis.to_predict(sample, order.reading) or [default_x(result.inputs)])
+    predictions = result.predict(analysis.to_predict(sample, order.reading) or [default_x(Values(result.inputs))])
     entry.x_is_date = sample.x_is_date
     entry.forecasts = [forecast_of(prediction, sample.x_is_date) for prediction in predictions]
     notes = _cautions(result)
