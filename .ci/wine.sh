@@ -6,9 +6,11 @@ export SLR_XL_WINDOWS_PYTHON="${SLR_XL_WINDOWS_PYTHON:-$HOME/.cache/slr_xl/windo
     prefix="$SLR_XL_WINDOWS_PYTHON"
     python=.venv/bin/python
 
-    if ! command -v wine >/dev/null; then
+    # Without the preloader, the heap now and then lands on a page that Wine needs, and a process fails to start.
+    packages=(wine wine64 wine64-preloader)
+    if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
         apt-get update -qq
-        DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends wine wine64
+        DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${packages[@]}"
     fi
 
     # pip judges markers by the system that it runs on, so what only Windows needs is named here.
