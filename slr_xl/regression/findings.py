@@ -6,7 +6,7 @@ The rules for a serious finding are strict on purpose: together they fire on abo
 from dataclasses import dataclass
 
 from slr_xl.expression import Expr, Step
-from slr_xl.expression.functions import IF, NOT, OR, first_of, text
+from slr_xl.expression.functions import FIXED, IF, NOT, OR, first_of, text
 from slr_xl.expression.nodes import JOIN
 from slr_xl.regression import diagnostics as d
 from slr_xl.regression import flagged_rows, log_trials
@@ -88,7 +88,7 @@ influential = _check(
 )
 CHECKS = (curved, unequal_spread, dependent, outlier, influential)
 
-_rows_have = IF(d.unusual_rows.eq(1), "1 row has", JOIN(d.unusual_rows, " rows have"))
+_rows_have = IF(d.unusual_rows.eq(1), "1 row has", JOIN(FIXED(d.unusual_rows, 0), " rows have"))
 unusual_rows_note = Step(
     "unusual_rows_note",
     IF(

@@ -172,7 +172,9 @@ def _without_gaps(sentences: list[Step]) -> list[Step]:
 
 
 CAUTIONS = _without_gaps([Step(f"{kind}_caution_text", words) for kind, words in _POSSIBLE_CAUTIONS.items()])
-_stand_apart = IF(diagnostics.unusual_rows.eq(1), "1 row stands", JOIN(diagnostics.unusual_rows, " rows stand"))
+_stand_apart = IF(
+    diagnostics.unusual_rows.eq(1), "1 row stands", JOIN(FIXED(diagnostics.unusual_rows, 0), " rows stand")
+)
 warning = Step(
     "brief_warning",
     first_of(

@@ -98,6 +98,15 @@ def test_it_says_what_is_particular_to_the_data(name, expected, files):
     assert re.search(expected, words_in(files[name]), re.S)
 
 
+def test_a_count_of_unusual_rows_has_a_thousands_separator(tmp_path):
+    # At each x, two rows in ten are 1 off the line and the rest are on it. So s is 0.447, and those two are 2.24 off.
+    x = np.repeat(np.arange(600.0), 10)
+    result = fit(x, 3 * x + np.tile([1, -1, 0, 0, 0, 0, 0, 0, 0, 0], 600))
+    save_report(result, tmp_path / "many.xlsx", brief=True)
+    assert "1,200 rows have a large residual" in result.model_check
+    assert "1,200 rows stand out" in words_in(tmp_path / "many.xlsx")
+
+
 def test_a_spreadsheet_works_out_the_same_words(files, tmp_path):
     paths = list(files.values())
     for ours, theirs in zip(paths, recalculated(paths, tmp_path), strict=True):
