@@ -1,17 +1,10 @@
-# Sourced by .ci/run once .venv exists. Provides Wine, and a Windows Python with the project's dependencies.
+# Sourced by .ci/run once .venv exists. Provides a Windows Python with the project's dependencies, to run under Wine.
 export SLR_XL_WINDOWS_PYTHON="${SLR_XL_WINDOWS_PYTHON:-$HOME/.cache/slr_xl/windows-python}"
 
 (
     set -eu
     prefix="$SLR_XL_WINDOWS_PYTHON"
     python=.venv/bin/python
-
-    # Without the preloader, the heap now and then lands on a page that Wine needs, and a process fails to start.
-    packages=(wine wine64 wine64-preloader)
-    if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
-        apt-get update -qq
-        DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${packages[@]}"
-    fi
 
     # pip judges markers by the system that it runs on, so what only Windows needs is named here.
     wanted=$("$python" -c 'import tomllib
